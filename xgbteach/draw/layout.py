@@ -1,0 +1,123 @@
+"""What each node of a tree says, and where Graphviz puts it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import pygraphviz
+
+from ..model.nodes import Node
+from .text import count, exact, num, shortened, width
+
+FONT, LINE, GAP = 12, 14, 19  # pixels: type size, line height, space between levels
+Spelling = Callable[[Node], str]
+
+
+@dataclass
+class Box:
+    node: Node
+    lines: list[str]
+    folded: bool
+    x: float  # the centre
+    y: float
+    width: float
+    height: float
+
+
+def brief(node: Node) -> str:
+    return num(node.value)
+
+
+def in_full(node: Node) -> str:
+    return exact(node.value)
+
+
+def condition(node: Node, spell: Spelling = brief) -> tuple[str, str]:
+    """A split's feature, and the test that it is put to."""
+    if node.categories is None:
+        return node.name, f"< {spell(node)}"
+    return node.name, f"is {' or '.join(node.categories)}"
+
+
+def answers(node: Node, blanks: bool) -> list[str]:
+    """The labels of a split's left and right branch. Listed categories go right."""
+    labels = ["yes", "no"] if node.categories is None else ["no", "yes"]
+    labels[not node.blanks_left] += ", blank" * blanks
+    return labels
+
+
+def _lines(node: Node, folded: bool, spell: Spelling) -> list[str]:
+    rows = [] if node.rows is None else [count(node.rows, "row")]
+    size = [*rows, f"cover {num(node.cover)}"]
+    if folded:
+        return [f"+ {count(len(node.splits()), 'split')}", size[0]]
+    if not node.children:
+        return [f"leaf {num(node.value)}", size[0]]
+    test = [shortened(part, 15) for part in condition(node, spell)]
+    head = test if width(" ".join(test)) > 13 else [" ".join(test)]
+    return [*head, f"gain {num(node.gain)}", " · ".join(size)]
+
+
+def _size(node: Node, lines: list[str]) -> tuple[int, int]:
+    """Widths go in steps, so that trees of one shape mostly share a cached layout."""
+    bold = width(lines[0]) * (1.14 if node.children else 1)
+    return 8 * round((FONT * max(bold, *map(width, lines)) + 12) / 8), LINE * len(lines) + 5
+
+
+def lay_out(root: Node, levels: int | None = None, spell: Spelling = brief) -> list[Box]:
+    """Boxes for `root` and `levels` levels under it. Splits on the last level are folded."""
+    nodes = list(root.walk(levels))
+    folded = [bool(node.children) and node.depth - root.depth == levels for node in nodes]
+    lines = [_lines(node, fold, spell) for node, fold in zip(nodes, folded)]
+    sizes = [_size(node, text) for node, text in zip(nodes, lines)]
+    forks = tuple(bool(node.children) and not fold for node, fold in zip(nodes, folded))
+    places = _places(tuple(sizes), forks)
+    return [
+        Box(n, t, f, *at, *size) for n, t, f, at, size in zip(nodes, lines, folded, places, sizes)
+    ]
+
+
+def extent(boxes: list[Box]) -> tuple[float, float]:
+    return max(b.x + b.width / 2 for b in boxes), max(b.y + b.height / 2 for b in boxes)
+
+
+@lru_cache(1024)
+def _places(
+    sizes: tuple[tuple[int, int], ...], forks: tuple[bool, ...]
+) -> list[tuple[float, float]]:
+    """Graphviz is given empty boxes in level order, so it needs no fonts and sees no user text."""
+    dot = [
+        f"ordering=out;nodesep={10 / 72};ranksep={GAP / 72}",
+        'node[shape=box,fixedsize=true,label=""]',
+        *(f"{i}[width={w / 72},height={h / 72}]" for i, (w, h) in enumerate(sizes)),
+    ]
+    parents = [i for i, fork in enumerate(forks) if fork]
+    dot += [f"{i}->{2 * n + side}" for n, i in enumerate(parents) for side in (1, 2)]
+    plain = pygraphviz.AGraph(string=f"digraph{{{';'.join(dot)}}}").draw(format="plain", prog="dot")
+    graph, *rest = (line.split() for line in plain.decode().splitlines())
+    return [
+        (72 * float(x), 72 * (float(graph[3]) - float(y))) for _, _, x, y, *_ in rest[: len(sizes)]
+    ]
+
+
+@dataclass
+class Branch:
+    start: tuple[float, float]
+    end: tuple[float, float]
+    label: str
+    label_at: tuple[float, float]  # the end of the label that is nearest to the line
+    left: bool
+
+
+def branches(boxes: list[Box], blanks: bool) -> list[Branch]:
+    by_id, found = {box.node.id: box for box in boxes}, []
+    for box in boxes:
+        for side, child, label in zip((-1, 1), box.node.children, answers(box.node, blanks)):
+            if to := by_id.get(child.id):
+                x, y = box.x + side * 10, box.y + box.height / 2
+                end = to.x, to.y - to.height / 2
+                # Just under the parent and outside the line, which keeps clear of both boxes.
+                reach = (end[0] - x) * min(1, 11 / (end[1] - y))
+                at = x + side * (4 + max(0, side * reach)), y + 7
+                found.append(Branch((x, y), end, label, at, side < 0))
+    return found

@@ -1,0 +1,112 @@
+"""The tree and the importances for matplotlib, where a picture goes into a report or a slide."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.patches import BoxStyle, FancyBboxPatch
+
+from ..model.categories import category_labels
+from ..model.forest import feature_names
+from ..model.load import Model, as_booster, read_tree
+from ..model.nodes import tree_nodes
+from ..model.scores import METRICS, stored_scores
+from .layout import FONT, branches, extent, in_full, lay_out
+from .text import colour, num, shortened, width
+
+DPI = 130
+ACROSS = 10  # the most leaves and folded branches that stay readable side by side
+BARS = 30
+
+
+def plot_tree(
+    model: Model, tree: int = 0, ax: Axes | None = None, levels: int | None = None
+) -> Axes:
+    """Draw one tree. Below `levels` it is folded; by default as many levels show as can be read."""
+    forest, within = read_tree(model, tree)
+    root = tree_nodes(forest, within, category_labels(forest))
+    if levels is None:
+        depths = sorted(node.depth for node in root.splits())
+        levels = depths[ACROSS - 1] if len(depths) >= ACROSS else None
+    boxes = lay_out(root, levels, in_full)
+    w, h = (side + 8 for side in extent(boxes))
+    if ax is None:
+        figure = plt.figure(figsize=(max(w, 120) / 90, (h + 30) / 90), dpi=DPI)
+        ax = figure.add_axes((0, 0, 1, h / (h + 30)))
+    ax.set(xlim=(-4, w - 4), ylim=(h - 4, -4), aspect="equal")
+    ax.set_axis_off()
+    ax.set_title(f"Tree {tree}" + ", top levels" * any(box.folded for box in boxes), fontsize=11)
+    room = ax.get_window_extent()
+    size = 0.88 * FONT * min(room.width / w, room.height / h) * 72 / ax.figure.dpi
+    style = _as_typed(line for box in boxes for line in box.lines)
+    for branch in branches(boxes, blanks=True):
+        ax.plot(*zip(branch.start, branch.end), color="0.55", linewidth=size / 10)
+        side = "right" if branch.left else "left"
+        ax.text(*branch.label_at, branch.label, ha=side, va="center", size=0.9 * size, **style)
+    for box in boxes:
+        tint = colour(box.node.feature) if box.node.children and not box.folded else "0.55"
+        corner = box.x - box.width / 2, box.y - box.height / 2
+        shape = BoxStyle("round", pad=0, rounding_size=4 if box.node.children else 12)
+        fill = to_rgba(tint, 0.12)
+        ax.add_patch(FancyBboxPatch(corner, box.width, box.height, shape, ec=tint, fc=fill))
+        ax.text(box.x, box.y, "\n".join(box.lines), ha="center", va="center", size=size, **style)
+    return ax
+
+
+def plot_importance(model: Model, metric: str | None = None, ax: Any = None) -> Any:
+    """Bars for one metric on one Axes or, without `metric`, for all five on five.
+
+    Up to 30 features show, ordered by `metric` or else by total_gain.
+    """
+    if metric not in (None, *METRICS):
+        raise ValueError(f"metric must be one of {', '.join(METRICS)}, not {metric!r}.")
+    booster, metrics = as_booster(model), [metric] if metric else METRICS
+    names, scores = feature_names(booster), stored_scores(booster)
+    order = np.argsort(-scores[metric or "total_gain"], kind="stable")[:BARS]
+    labels = [shortened(names[feature], 18) for feature in order]
+    if ax is None:
+        left, tall = 0.25 + 0.14 * max(map(width, labels)), 0.55 + 0.3 * len(order)
+        wide = left + (4 if metric else 6.5)
+        margins = {"left": left / wide, "right": 0.99, "top": 1 - 0.45 / tall, "bottom": 0.1 / tall}
+        ax = plt.subplots(1, len(metrics), figsize=(wide, tall), dpi=DPI, gridspec_kw=margins)[1]
+    if isinstance(ax, Axes) and not metric:  # five panels share the one Axes that was given
+        ax.set_axis_off()
+        ax = np.array([ax.inset_axes((i / 5, 0, 0.18, 1)) for i in range(5)])
+    if np.size(ax) != len(metrics):
+        raise ValueError("ax must be one Axes or, without a metric, five.")
+    for i, (name, panel) in enumerate(zip(metrics, np.ravel(ax))):
+        values, places = scores[name][order], range(len(order))
+        panel.barh(places, values, color=[colour(feature) for feature in order])
+        texts = [num(v) if used else "unused" for v, used in zip(values, scores["weight"][order])]
+        for place, value, text in zip(places, values, texts):
+            panel.text(value, place, f" {text}", va="center", size=9)
+        room = panel.get_window_extent().width * 72 / panel.figure.dpi
+        share = min(0.8, 10 * (max(map(width, texts)) + 0.6) / room)  # what the numbers need
+        panel.set(xlim=(0, (values.max() or 1) / (1 - share)), ylim=(len(order) - 0.5, -0.5))
+        panel.set_xticks([])
+        panel.set_yticks(*([(), ()] if i else [places, labels]), **_as_typed(labels))
+        panel.spines[["top", "right", "bottom"]].set_visible(False)
+        more = f"\ntop {BARS} of {len(names):,}" * (len(names) > BARS and not i)
+        panel.set_title(name + more, loc="left", fontsize=11 - 2 * bool(more), y=1)
+    return ax
+
+
+def _as_typed(texts: Iterable[str]) -> dict[str, Any]:
+    """Text settings that leave `$` alone and borrow the glyphs that the default font lacks."""
+    extra = {_font_with(c) for text in texts for c in text if ord(c) > 0x2FF}
+    return {"parse_math": False, "family": [*plt.rcParams["font.family"], *sorted(extra)]}
+
+
+@cache
+def _font_with(character: str) -> str:
+    fonts = sorted(font_manager.fontManager.ttflist, key=lambda f: f.name != "DejaVu Sans")
+    for font in fonts:
+        plain = font.weight == 400 and font.style == "normal" and "Last Resort" not in font.name
+        if plain and font_manager.get_font(font.fname).get_char_index(ord(character)):
+            return font.name
+    return "DejaVu Sans"

@@ -1,0 +1,1 @@
+"""Exercises whose right answers, and typical wrong ones, are computed from real models."""

@@ -1,0 +1,1 @@
+"""Offline pages: handouts, worksheets and reports."""

@@ -1,0 +1,31 @@
+"""One self-contained HTML page, and its way onto the disk."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ..scenes.scene import static
+
+TEMPLATES = Environment(
+    loader=PackageLoader("xgbteach.export"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def page(template: str, title: str, **values: Any) -> str:
+    return TEMPLATES.get_template(template).render(title=title, static=static, **values)
+
+
+def write(path: Path, html: str) -> None:
+    """All of it or none: the file takes its name only when it is whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, path.name)
+        draft.write_text(html, encoding="utf-8")
+        draft.replace(path)
+    print(f"Wrote {path}\n", end="", flush=True)  # one write, as threads share the console

@@ -1,0 +1,1 @@
+"""Numbers: toy data, trees as arrays, importance, replay and experiments. No pictures."""

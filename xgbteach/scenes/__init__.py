@@ -1,0 +1,1 @@
+"""One file per figure: its controls, and the HTML for each state of them."""
