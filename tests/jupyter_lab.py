@@ -17,6 +17,14 @@ SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false"},
     "notebook-extension/tracker": {"windowingMode": "none"},  # so that every cell can be searched
 }
+KERNEL_READY = """() => {
+  const context = window.jupyterapp?.shell.currentWidget?.sessionContext;
+  return context?.isReady && context.session?.kernel?.status === "idle";
+}"""
+COMMAND = """([name, args]) => new Promise((done, fail) => {
+  jupyterapp.commands.execute(name, args).then(() => done(), fail);
+  setTimeout(() => fail(new Error(`${name} did not finish`)), 90000);
+})"""
 
 
 def find_chromium():
@@ -46,16 +54,14 @@ class Server:
         """Open a notebook or, without a name, whatever the server opens by default."""
         path = f"lab/workspaces/{time.time_ns()}/tree/{name}" if name else ""
         page.goto(f"{self.address}/{path}?token={self.token}")
-        page.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]", timeout=90_000)
+        page.wait_for_function(KERNEL_READY, timeout=90_000)
 
     def run_all(self, page):
         command(page, "notebook:run-all-cells")
 
 
 def command(page, name, **args):
-    page.evaluate(
-        "([name, args]) => jupyterapp.commands.execute(name, args).then(() => 0)", [name, args]
-    )
+    page.evaluate(COMMAND, [name, args])
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """A scene in Jupyter: ipywidgets controls around one view."""
 
+import os
 from base64 import b64encode
 from html import escape
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import anywidget
 import ipywidgets
 import traitlets
+from IPython.display import display
 
 from .scenes.scene import Control, Scene, State, frames, inputs, render, static
 
@@ -39,6 +41,7 @@ class Figure(ipywidgets.VBox):
             row[-1].on_click(lambda _: self.set(**scene.opening))
         bar = [ipywidgets.HBox(row).add_class("xt-bar")] if row else []
         super().__init__([*bar, self.view])
+        self.add_class("xt-live")
 
     @property
     def html(self) -> str:
@@ -82,14 +85,18 @@ class Figure(ipywidgets.VBox):
         widget.observe(moved, "value")
         return widget
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        bundle = super()._repr_mimebundle_(**kwargs)
-        return bundle | {"text/plain": self.scene.caption, "text/html": self._still()}
+    def _ipython_display_(self) -> None:
+        widget = self._repr_mimebundle_() | {"text/plain": self.scene.caption}
+        still = {"text/html": f'<div class="xt-still">{self._still()}</div>'}
+        # JupyterLab reopens a saved widget as an error, never as its fallback. So there the still
+        # is an output of its own, which view.css hides while the widget works.
+        for bundle in [widget, still] if "JPY_SESSION_NAME" in os.environ else [widget | still]:
+            display(bundle, raw=True)
 
     def _still(self) -> str:
         """For where widgets cannot run. An image is all that an untrusted notebook keeps whole."""
         if not self.scene.height:
-            return self.html
+            return f"<p><em>{escape(self.scene.caption)} Run the cell to answer it.</em></p>"
         svg = (
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{STILL_WIDTH}" '
             f'height="{self.scene.height}" style="background:white">'

@@ -71,7 +71,7 @@ def feature_name(feature: int, name: str) -> str:
 
 def scatter(tree: Traced, made: Collection[int] | None = None, lit: str = "") -> str:
     """The rows by their first two features, cut by the splits `made` (all, unless given)."""
-    frame = Frame(padded(tree.X[:, 0]), padded(tree.X[:, 1]), 215, 225, left=22)
+    frame = Frame(padded(tree.X[:, 0]), padded(tree.X[:, 1]), 205, 255, left=22)
     regions, cuts = [], []
 
     def draw(node: Node, low: list[float], high: list[float], path: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from html import escape
+from math import copysign
 from unicodedata import east_asian_width
 
 import numpy as np
@@ -19,20 +20,19 @@ def chip(feature: int, name: str) -> str:
     return f'<span class="xt-chip" style="--c:{colour(feature)}">{escape(name)}</span>'
 
 
-def num(value: float) -> str:
-    """Three decimals without trailing zeros; fewer for large numbers, more for tiny ones."""
-    size = abs(value)
-    if size >= 1e9 or 0 < size < 0.01:
-        text = f"{value:.2e}" if size >= 1e9 or size < 1e-5 else f"{value:.2g}"
-    else:
-        text = f"{value + 0.0:,.{3 if size < 100 else 2 if size < 1000 else 0}f}"
-        text = text.rstrip("0").rstrip(".") if "." in text else text
-    return text.replace("-", "−")
-
-
 def printed(value: float) -> float:
-    """The number that a reader sees."""
-    return float(num(value).replace("−", "-").replace(",", ""))
+    """The number that a reader sees: three decimals, fewer if it is large, more if it is tiny."""
+    size = abs(value)
+    if size >= 1e6 or size < 0.01:
+        return float(f"{value:.4g}" if size > 1 else f"{value:.2g}") + 0.0
+    # A half rounds up, whichever way float32 missed it.
+    return round(float(value) + copysign(1e-6, value), 3 if size < 100 else 2 if size < 1000 else 0)
+
+
+def num(value: float) -> str:
+    shown = printed(value)
+    text = f"{shown / 1e6:,.4g}M" if 1e6 <= abs(shown) < 1e10 else f"{shown:,.6g}"
+    return text.replace("-", "−")
 
 
 def exact(value: float) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from html import escape
-from math import isclose
 
 from ..model.formulas import score, shrunk
 from ..model.nodes import Node
@@ -48,7 +47,7 @@ def terms_of(metric: str, gains: Sequence[float], covers: Sequence[float]) -> Se
 
 
 def verdict(says: str, stored: float, ours: float) -> str:
-    same = isclose(stored, ours, rel_tol=1e-5) or num(stored) == num(ours)
+    same = num(stored) == num(ours)
     return f'<span class="xt-check">✓ {says} {num(stored)}{", in float32" * (not same)}</span>'
 
 

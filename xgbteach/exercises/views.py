@@ -1,8 +1,9 @@
 """An exercise as a scene. What is in `xt-secret` is left out of handouts without solutions."""
 
 import json
+import re
 from collections.abc import Callable, Collection
-from html import escape
+from html import escape, unescape
 from typing import Any
 
 import numpy as np
@@ -38,7 +39,7 @@ def exercise(name: str) -> Scene:
         f'<button class="xt-secret" data-answers="{escape(json.dumps(answers))}">Check</button>'
         f"<output></output>{_folded(question.solution)}</div></form>"
     )
-    return Scene(f"Exercise: {name}", [lambda: html])
+    return Scene(f"Exercise: {unescape(re.sub('<.*?>', '', question.text))}", [lambda: html])
 
 
 def check(name: str, function: Callable[..., Any]) -> Scene:
@@ -47,7 +48,7 @@ def check(name: str, function: Callable[..., Any]) -> Scene:
     kind, verdict = _try(name, function)
     solution = _folded(f"<pre>{escape(TASKS[name][1])}</pre>")
     html = f'<div class="xt-ask"><p class="{kind}" role="status">{verdict}</p>{solution}</div>'
-    return Scene(f"Exercise: {name}", [lambda: html])
+    return Scene(f"Exercise: write {name}.", [lambda: html])
 
 
 def _try(name: str, function: Callable[..., Any]) -> tuple[str, str]:

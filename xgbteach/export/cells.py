@@ -22,6 +22,11 @@ from .frozen import MIMETYPE
 class Typesetter(IPythonRenderer):
     """Formulas become MathML, which browsers draw without scripts or fonts."""
 
+    def block_html(self, html: str) -> str:
+        return html  # nbconvert would close each fragment, and so empty every <details>
+
+    inline_html = block_html
+
     def inline_math(self, body: str, display: str = "inline") -> str:
         try:
             return convert(body, display=display)
@@ -53,7 +58,7 @@ def _markdown(source: str, folder: Path, attachments: NotebookNode | None = None
         path=str(folder),
         attachments=attachments,
     )
-    return MarkdownWithMath(renderer).render(source)
+    return IPythonRenderer.block_html(renderer, MarkdownWithMath(renderer).render(source))
 
 
 def _output(output: NotebookNode, folder: Path, alt: str) -> str:

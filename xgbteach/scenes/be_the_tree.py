@@ -59,7 +59,7 @@ def _curve(tree: Traced, feature: int, cuts: list[Cut], mine: Cut, best: Cut | N
     low, high = min(0, *(c.gain for c in cuts)), max(0.1, *(c.gain for c in cuts))
     strip, x = low - 0.2 * (high - low), tree.X[:, feature]
     frame = Frame(
-        padded(x), (strip - 0.08 * (high - low), high + 0.15 * (high - low)), 290, 235, 42
+        padded(x), (strip - 0.08 * (high - low), high + 0.15 * (high - low)), 290, 255, 42
     )
     gains = [cut.gain for cut in cuts if cut.feature == feature]
     marks = [

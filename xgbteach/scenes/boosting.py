@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -23,7 +24,8 @@ def boosting(data_seed: int = 0, label_seed: int = 0) -> Scene:
 
     @cache
     def trained(objective: str) -> Replayer:
-        return Replayer(train(X, y, **dict(CLASSIFIER, objective=objective, max_depth=3)), X, y)
+        params: dict[str, Any] = CLASSIFIER | {"objective": objective}
+        return Replayer(train(X, y, max_depth=3, **params), X, y)
 
     def view(rounds: int, objective: str) -> str:
         forest = trained(objective).forest
@@ -54,7 +56,7 @@ def _history(forest: Forest, rounds: int, rows: int) -> str:
     x, span = np.log(drawn + 1).tolist(), (0.0, float(np.log(LAST)))
     ticks = {float(np.log(tick)): str(tick) for tick in (1, 10, 100)}
 
-    frame, cover = Frame(span, (0, 1.15 * rows), 190, 115, 26), forest.cover[forest.starts[drawn]]
+    frame, cover = Frame(span, (0, 1.15 * rows), 190, 128, 26), forest.cover[forest.starts[drawn]]
     marks = frame.line(span, (rows, rows), "gray", "xt-dashed")
     marks += frame.label(frame.x(span[1]), frame.y(rows) + 13, "rows", "end")
     marks += frame.line(x, cover.tolist(), "currentColor") + frame.dot(x[-1], cover[-1], "xt-lit")
@@ -64,7 +66,7 @@ def _history(forest: Forest, rounds: int, rows: int) -> str:
     gains = np.zeros((len(forest.names), LAST))
     np.add.at(gains, (forest.feature[at], forest.tree[at]), forest.gain[at])
     totals = gains.cumsum(axis=1)
-    frame, marks = Frame(span, (0, 1.1 * totals.max() or 1), 190, 115, 26), ""
+    frame, marks = Frame(span, (0, 1.1 * totals.max() or 1), 190, 128, 26), ""
     for feature, total in enumerate(totals[:, drawn].tolist()):
         marks += frame.line(x, total, colour(feature))
         end = frame.x(x[-1]), frame.y(total[-1]) - 4 - 8 * feature * (rounds < 3)

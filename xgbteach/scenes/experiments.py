@@ -81,7 +81,7 @@ def seed_ranks() -> Scene:
 
 def weak_signal() -> Scene:
     """A weak yes/no signal against three columns of noise, by depth and rounds."""
-    names = ["signal, yes/no", "noise, continuous", "noise, 4 levels", "noise, yes/no"]
+    names = ["signal", "noise_continuous", "noise_4_levels", "noise_yes_no"]
 
     def view(max_depth: int, rounds: int, data_seed: int) -> str:
         scores = experiments.run(experiments.weak_signal, data_seed, rounds, max_depth=max_depth)

@@ -23,7 +23,7 @@ from ..model.settings import Settings
 from .scene import Control, Scene, link
 
 LEVELS = 3  # of splits on show at once
-PAGE = 6  # trees and splits listed at once
+PAGE = 5  # trees and splits listed at once
 FEATURES = 500  # listed at most
 OFFLINE_TREES, OFFLINE_CLASSES = 40, 10
 
@@ -92,7 +92,8 @@ class Explorer:
         return at[forest.group[forest.tree[at]] == self.classes.index(classes)]
 
     def _late_share(self, at: np.ndarray, terms: np.ndarray) -> str:
-        return f"{terms[self.forest.tree[at] >= self.late].sum() / terms.sum():.1%}"
+        share = terms[self.forest.tree[at] >= self.late].sum() / terms.sum()
+        return "under 0.1%" if 0 < share < 0.001 else f"{share:.1%}"
 
     def scores(self, classes: str) -> str:
         forest, at = self.forest, self.splits_of(classes)

@@ -16,7 +16,7 @@ HINT = (
     '<p class="xt-hint">Pick a <b>number</b> to see the splits that make it, '
     "or a <b>node</b> to see its rows and its arithmetic.</p>"
     '<p class="xt-soft">★ marks the leader of each metric. '
-    "G adds up the g of a node's rows, and H their h.</p>"
+    "G adds up the g of a node's rows, and H their h. Shaded regions are leaves above 0.</p>"
 )
 CAN_GROW = "could split, but max_depth allows no more"
 

@@ -42,7 +42,7 @@ class Scene:
     caption: str
     parts: Sequence[Part]
     controls: Sequence[Control] = ()
-    height: int = 0  # of the still picture, in pixels; without it the still is the HTML itself
+    height: int = 0  # of the still picture, in pixels; without it the caption stands in
     reset: bool = False
 
     @property

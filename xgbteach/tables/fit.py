@@ -161,9 +161,10 @@ def _skill(
     p = booster.inplace_predict(X)
     guess = np.bincount(seen, minlength=len(classes)) / len(seen) if p.ndim > 1 else seen.mean()
     ours, blind = loss(objective, p, y), loss(objective, np.broadcast_to(guess, p.shape), y)
+    digits = max(0, 3 - int(np.log10(blind or 1)))
     return (
-        f"{'log loss' if classes else 'mean squared error'} {ours:,.4g}, against {blind:,.4g} "
-        "for a guess that ignores every column"
+        f"{'log loss' if classes else 'mean squared error'} {ours:,.{digits}f}, "
+        f"against {blind:,.{digits}f} for a guess that ignores every column"
         + ". The model is no better than that, so its importances describe noise"
         * (ours >= blind)
     )
