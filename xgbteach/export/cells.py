@@ -66,15 +66,19 @@ def _output(output: NotebookNode, folder: Path, alt: str) -> str:
     if MIMETYPE in data:
         return data[MIMETYPE]
     if "text/html" in data:
-        return f'<div class="output" tabindex="0">{data["text/html"]}</div>'
+        return _scrolling(data["text/html"])
     for kind in ("image/svg+xml", "image/png", "image/jpeg"):
         if kind in data:
             image = b64encode(data[kind].encode()).decode() if "svg" in kind else data[kind]
-            return f'<img class="output" alt="{escape(alt)}" src="data:{kind};base64,{image}">'
+            return _scrolling(f'<img alt="{escape(alt)}" src="data:{kind};base64,{image}">')
     if prose := data.get("text/markdown") or data.get("text/latex"):
         return _markdown(prose, folder)
     text = data.get("text/plain") or output.get("text") or "\n".join(output.get("traceback", []))
     return f'<pre class="output">{ansi2html(text)}</pre>' if text else ""
+
+
+def _scrolling(html: str) -> str:
+    return f'<div class="output" tabindex="0">{html}</div>'
 
 
 def finish(html: str, solutions: bool, siblings: Collection[str]) -> BeautifulSoup:

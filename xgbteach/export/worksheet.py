@@ -28,7 +28,7 @@ def variants(seed: int) -> Iterator[Traced]:
     while True:
         X = np.column_stack([rng.permutation(ROWS) + 1 for _ in range(2)])
         y = rng.integers(1, 10, ROWS)
-        booster = train(X, y, max_depth=2, base_score=START, eta=1)
+        booster = train(X, y, max_depth=rng.integers(2, 4), base_score=START, eta=1)
         totals = booster.get_score(importance_type="total_gain")
         if len(totals) < 2 or not _short(list(totals.values())):
             continue

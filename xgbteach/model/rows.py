@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import xgboost as xgb
+from scipy.sparse import csr_matrix, issparse
 
 from .categories import category_labels
 from .forest import Forest
@@ -25,7 +26,7 @@ class Rows:
             raise TypeError("Pass the rows themselves (an array or DataFrame), not a DMatrix.")
         if isinstance(X, pd.DataFrame):
             X = _in_model_order(X.rename(columns=str), booster.feature_names)
-        elif not hasattr(X, "tocsr"):
+        elif not issparse(X):
             X = np.asarray(X)
         if X.ndim != 2 or X.shape[1] != len(forest.names) or not X.shape[0]:
             raise ValueError(
@@ -37,7 +38,7 @@ class Rows:
             columns = [_numbers(X.iloc[:, i], self.labels.get(i)) for i in range(X.shape[1])]
             X = np.column_stack(columns)
         try:
-            self.data = (X.tocsr() if hasattr(X, "tocsr") else X).astype(np.float32, copy=False)
+            self.data = (csr_matrix(X) if issparse(X) else X).astype(np.float32, copy=False)
             self.matrix = xgb.DMatrix(
                 self.data, missing=missing, nthread=1 if X.shape[0] < 1000 else None
             )

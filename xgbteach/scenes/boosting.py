@@ -59,19 +59,20 @@ def _history(forest: Forest, rounds: int, rows: int) -> str:
     frame, cover = Frame(span, (0, 1.15 * rows), 190, 128, 26), forest.cover[forest.starts[drawn]]
     marks = frame.line(span, (rows, rows), "gray", "xt-dashed")
     marks += frame.label(frame.x(span[1]), frame.y(rows) + 13, "rows", "end")
-    marks += frame.line(x, cover.tolist(), "currentColor") + frame.dot(x[-1], cover[-1], "xt-lit")
+    marks += frame.line(x, cover.tolist(), "currentColor") + frame.dot(x[-1], cover[-1], "")
     plots = frame.svg("root cover, by round", "The root's cover by round", marks, ticks, [0, rows])
 
     at = forest.splits
     gains = np.zeros((len(forest.names), LAST))
     np.add.at(gains, (forest.feature[at], forest.tree[at]), forest.gain[at])
     totals = gains.cumsum(axis=1)
-    frame, marks = Frame(span, (0, 1.1 * totals.max() or 1), 190, 128, 26), ""
-    for feature, total in enumerate(totals[:, drawn].tolist()):
-        marks += frame.line(x, total, colour(feature))
-        end = frame.x(x[-1]), frame.y(total[-1]) - 4 - 8 * feature * (rounds < 3)
-        marks += frame.label(
-            end[0] + 2, end[1], forest.names[feature], "end" if rounds > 3 else "start"
-        )
+    frame, marks = Frame(span, (0, 1.2 * totals.max() or 1), 190, 128, 26), ""
+    label_y, early = np.inf, rounds < 50
+    for feature in np.argsort(totals[:, rounds - 1]).tolist():  # from the lowest line up
+        total = totals[feature, drawn].tolist()
+        label_y = min(label_y - 12, frame.y(total[-1]) - 3)
+        marks += frame.line(x, total, colour(feature)) + frame.dot(x[-1], total[-1], "")
+        label_x = frame.x(x[-1]) + (7 if early else -7)
+        marks += frame.label(label_x, label_y, forest.names[feature], "start" if early else "end")
     top = [0, round(float(totals.max()), 1)]
     return plots + frame.svg("total_gain, by round", "total_gain by round", marks, ticks, top)

@@ -16,7 +16,7 @@ HINT = (
     '<p class="xt-hint">Pick a <b>number</b> to see the splits that make it, '
     "or a <b>node</b> to see its rows and its arithmetic.</p>"
     '<p class="xt-soft">★ marks the leader of each metric. '
-    "G adds up the g of a node's rows, and H their h. Shaded regions are leaves above 0.</p>"
+    "G adds up the g of a node's rows, and H their h. {}</p>"
 )
 CAN_GROW = "could split, but max_depth allows no more"
 
@@ -65,7 +65,7 @@ def linked_view(
     scores, reasons = stored_scores(tree.booster), reasons or leaf_reasons(tree)
     if splits is None:
         splits = [(node.feature, node.gain, node.cover) for node in tree.root.splits()]
-    panels = [panel("", HINT)]
+    panels = [panel("", HINT.format("Shaded regions are leaves above 0." * ("xt-up" in side)))]
     for feature, name in enumerate(tree.names):
         gains, covers = ([s[i] for s in splits if s[0] == feature] for i in (1, 2))
         for metric in METRICS:

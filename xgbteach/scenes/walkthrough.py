@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..draw.layout import extent, lay_out
+from ..draw.layout import LINE, Box, extent, lay_out
 from ..draw.plots import scatter
 from ..draw.rows import rows_table
 from ..draw.scores import scores_table
@@ -63,17 +63,26 @@ def walkthrough(max_depth: int = 3, data_seed: int = 0, label_seed: int = 0) -> 
     return Scene("The first step of the walkthrough.", [lambda: deck], height=470)
 
 
+def _undecided(box: Box) -> Box:
+    """All alike, so that a box does not give away whether it will split."""
+    lines, height = ["?", count(box.node.rows or 0, "row")], 2 * LINE + 5
+    y = box.y + (height - box.height) / 2
+    return replace(
+        box,
+        node=replace(box.node, children=[]),
+        lines=lines,
+        folded=True,
+        y=y,
+        width=60,
+        height=height,
+    )
+
+
 def _growing(tree: Traced, made: Collection[int], lit: str = "") -> str:
     """The scatter and the tree with only the splits `made`, each node already in its last place."""
     boxes = lay_out(tree.root)
     seen = {0, *(c.id for node in tree.root.splits() if node.id in made for c in node.children)}
-    shown = [
-        box
-        if box.node.id in made
-        else replace(box, folded=True, lines=["?", count(len(tree.members[box.node.id]), "row")])
-        for box in boxes
-        if box.node.id in seen
-    ]
+    shown = [b if b.node.id in made else _undecided(b) for b in boxes if b.node.id in seen]
     return scatter(tree, made, lit) + tree_svg(shown, None, lit=lit, size=extent(boxes))
 
 

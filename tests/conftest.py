@@ -1,0 +1,45 @@
+import os
+
+import matplotlib
+import pytest
+from hypothesis import settings
+from jupyter_lab import WINDOW, chromium, find_chromium
+
+matplotlib.use("agg")
+settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not find_chromium():
+        reason = "No Chromium on PATH: install it, or set CHROMIUM to a Chrome program."
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    with chromium() as started:
+        yield started
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context(viewport=WINDOW, has_touch=True)
+    yield context.new_page()
+    context.close()
+
+
+@pytest.fixture
+def offline(page):
+    """A page that must make no request beyond its own file, and log no error."""
+    faults = []
+    page.context.set_offline(True)
+    page.on(
+        "request",
+        lambda r: (
+            r.url.startswith(("data:", "blob:"))
+            or r.is_navigation_request()
+            or faults.append(r.url)
+        ),
+    )
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    yield page
+    assert faults == []

@@ -1,0 +1,112 @@
+"""Bad input gets one clear sentence, and the process lives."""
+
+import json
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+import xgboost as xgb
+from helpers import T_LABELS, T, train_t
+
+import xgbteach as xt
+
+READERS = [xt.importance, xt.splits, xt.explore, xt.to_graphviz, xt.plot_tree, xt.plot_importance]
+
+
+@pytest.mark.filterwarnings("ignore:.*gblinear")
+@pytest.mark.parametrize("reader", READERS)
+def test_models_without_trees(reader):
+    for unfitted in (xgb.XGBRegressor(), xgb.Booster()):
+        with pytest.raises(ValueError, match="not fitted"):
+            reader(unfitted)
+    with pytest.raises(ValueError, match="gblinear"):
+        reader(xgb.XGBRegressor(booster="gblinear").fit(T, T_LABELS))
+    with pytest.raises(TypeError, match="not a DataFrame"):
+        reader(T)
+    with pytest.raises(FileNotFoundError, match="no model file"):
+        reader("nowhere.json")
+
+
+def test_multi_output_trees():
+    booster = train_t(y=np.c_[T.a, T.b], multi_strategy="multi_output_tree")
+    for reader in (xt.splits, xt.explore, xt.plot_tree):
+        with pytest.raises(ValueError, match="Multi-output"):
+            reader(booster)
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "message"),
+    [
+        (T.drop(columns="b"), T_LABELS, "lacks 'b'"),
+        (T.assign(d=1), T_LABELS, "has 'd'"),
+        (T.to_numpy()[:, :2], T_LABELS, "3 columns"),
+        (T[:0], [], "3 columns"),
+        (T.assign(a="x"), T_LABELS, "numbers in 'a'"),
+        (T.assign(a=np.inf), T_LABELS, "finite"),
+        (T, T_LABELS[:3], "8 rows"),
+        (T, list("abababab"), "y must be the numbers"),
+    ],
+)
+def test_rows_that_do_not_match(X, y, message):
+    with pytest.raises(ValueError, match=message):
+        xt.explore(train_t(), X, y)
+
+
+def test_reordered_columns_are_matched_by_name():
+    assert xt.replay(train_t(), T[["c", "b", "a"]], T_LABELS).agrees.all()
+
+
+def test_wrong_arguments():
+    for call, message in [
+        (lambda: xt.replay(train_t(), T, T_LABELS, lamda=1), "'lamda' is not a parameter"),
+        (lambda: xt.plot_tree(train_t(), 1), "no tree 1"),
+        (lambda: xt.plot_importance(train_t(), "gains"), "metric must be"),
+        (lambda: xt.explore(train_t(), y=T_LABELS), "pass X"),
+        (lambda: xt.lab(max_depth=0), "from 1 to 6"),
+        (lambda: xt.walkthrough(data_seed=-1), "data_seed must be"),
+        (lambda: xt.exercise("nope"), "no exercise"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            call()
+
+
+def edited(key, value):
+    model = json.loads(train_t().save_raw("json"))
+    model["learner"]["gradient_booster"]["model"]["trees"][0][key][1] = value
+    return json.dumps(model).encode()
+
+
+UBJ = bytes(train_t().save_raw("ubj"))
+FILES = {
+    "empty.json": (b"", "is empty"),
+    "cut.json": (train_t().save_raw("json")[:400], "cut short"),
+    "other.json": (b'{"cells": []}', "not an XGBoost model"),
+    "old.model": ((Path(__file__).parent / "models/binary.model").read_bytes(), "old binary"),
+    "loop.json": (edited("left_children", 1), "damaged"),
+    "shared.json": (edited("left_children", 5), "damaged"),
+    "child.json": (edited("right_children", 9999), "damaged"),
+    "feature.json": (edited("split_indices", 77), "damaged"),
+    **{f"cut{n}.ubj": (UBJ[:n], "cut short") for n in range(90, len(UBJ), 431)},
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_damaged_files(tmp_path, name):
+    data, message = FILES[name]
+    (tmp_path / name).write_bytes(data)
+    with pytest.raises(ValueError, match=message):
+        xt.importance(tmp_path / name)
+
+
+@pytest.mark.parametrize("name", ["model.pkl", "model.json"])
+def test_pickles_are_never_opened(tmp_path, name):
+    class Marker:
+        def __reduce__(self):
+            return Path.touch, (tmp_path / "opened",)
+
+    (tmp_path / name).write_bytes(pickle.dumps(Marker()))
+    for reader in (xt.importance, xt.explore_file):
+        with pytest.raises(ValueError, match="pickle"):
+            reader(tmp_path / name)
+    assert not (tmp_path / "opened").exists()

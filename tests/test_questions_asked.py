@@ -1,0 +1,103 @@
+"""The small inputs behind the answers in docs/metrics.md."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import xgboost as xgb
+from helpers import T_LABELS, T, train_t
+from sklearn.datasets import load_diabetes
+
+import xgbteach as xt
+
+
+def test_plot_is_weight_and_the_attribute_is_rescaled_gain():
+    model = xgb.XGBRegressor(n_estimators=1, max_depth=3, learning_rate=1, reg_lambda=0)
+    table = xt.importance(model.fit(T, T_LABELS))
+    assert table.weight.tolist() == [1, 6, 0]
+    assert [bar.get_width() for bar in xgb.plot_importance(model).patches] == [1, 6]
+    for shares in (model.feature_importances_, table.gain / table.gain.sum()):
+        assert list(shares) == pytest.approx([0.99174, 0.00826, 0], abs=1e-5)
+
+
+def test_a_leaf_is_a_step_in_the_margin():
+    booster = xgb.train({"objective": "binary:logistic"}, xgb.DMatrix(T, T.a), 1)
+    assert xt.replay(booster, T, T.a).leaf.dropna().tolist() == pytest.approx([-0.3, 0.3])
+    assert booster.inplace_predict(T)[[0, -1]] == pytest.approx([0.4256, 0.5744], abs=1e-4)
+
+
+def test_names():
+    assert xt.importance(train_t(T.to_numpy())).index.tolist() == ["f0", "f1", "f2"]
+    for name in ("age[y]", "a<5"):
+        with pytest.raises(ValueError, match="may not contain"):
+            train_t(T.rename(columns={"a": name}))
+
+
+def test_ties_go_to_the_earlier_column():
+    X = T.assign(twin=T.a)
+    assert xt.importance(train_t(X)).total_gain[["a", "twin"]].tolist() == [200, 0]
+    assert xt.importance(train_t(X.iloc[:, ::-1])).total_gain[["a", "twin"]].tolist() == [0, 200]
+
+
+def test_float64_miscounts_rows():
+    X, y = load_diabetes(return_X_y=True)
+    booster = xgb.train({}, xgb.DMatrix(X, y), 1)
+    nodes = xt.replay(booster, X, y)
+    assert (nodes.rows == nodes.H).all() and nodes.agrees.all()
+    columns = [(X[:, int(s.feature[1:])], s.threshold) for s in xt.splits(booster).itertuples()]
+    assert any((x < t).sum() != (x.astype("f4") < np.float32(t)).sum() for x, t in columns)
+
+
+def test_cover_sums_hessians():
+    logistic = train_t(y=T.a, objective="binary:logistic")
+    roots = [xt.splits(m).cover[0] for m in (train_t(), logistic, train_t(weight=[2] * 8))]
+    assert roots == [8, 2, 16]
+
+
+def test_unused_features_are_left_out():
+    assert list(train_t().get_score()) == ["a", "b"]
+    assert xt.importance(train_t()).loc["c"].tolist() == [0] * 5
+
+
+def test_scores_span_all_trees():
+    booster = train_t(rounds=3, max_depth=1)
+    assert xt.importance(booster).weight.idxmax() == "b"
+    assert xt.splits(booster).query("tree == 0").feature.tolist() == ["a"]
+
+
+def test_trees_after_early_stopping_count():
+    X, y = xt.toy_data(rows=200)
+    model = xgb.XGBRegressor(early_stopping_rounds=4)
+    model.fit(X[:100], y[:100], eval_set=[(X[100:], y[100:])], verbose=False)
+    table, best = xt.splits(model), model.best_iteration
+    assert table["round"].max() == best + 4 and xt.importance(model).weight.sum() == len(table)
+    assert (model.predict(X) == model.get_booster()[: best + 1].inplace_predict(X)).all()
+    late = table[table["round"] > best]
+    share = (
+        f"{len(late) / len(table):.1%} of the splits and {late.gain.sum() / table.gain.sum():.1%}"
+    )
+    assert share in xt.explore(model).html
+
+
+def test_gain_has_no_half_and_no_gamma():
+    assert xt.splits(train_t(gamma=199)).gain.tolist() == [200]
+    assert xt.splits(train_t(gamma=201)).empty
+
+
+def test_gain_assumes_a_full_step():
+    booster = train_t(eta=0.3)
+    fall = ((T_LABELS - 6.5) ** 2).sum() - ((T_LABELS - booster.inplace_predict(T)) ** 2).sum()
+    assert (xt.splits(booster).gain.sum(), fall) == pytest.approx((210, 107.1), abs=1e-3)
+
+
+def test_blanks_go_one_learned_way():
+    x, y = np.array([[1, 2, 3, 4, np.nan, np.nan]]).T, [0, 0, 9, 9, 9, 9]
+    booster = train_t(x, y, max_depth=1)
+    assert xt.replay(booster, x, y).rows.tolist() == [6, 2, 4]
+    assert "no, blank" in xt.explore(booster).html
+
+
+def test_code_2_is_red():
+    X = pd.DataFrame({"colour": pd.Categorical(["red", "green", "blue"] * 2)})
+    model = xgb.XGBRegressor(n_estimators=1, enable_categorical=True).fit(X, [9, 0, 0] * 2)
+    assert "colour:{2}" in xt.to_graphviz(model).source
+    assert xt.splits(model).categories[0] == ["red"]
