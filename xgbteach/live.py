@@ -79,8 +79,7 @@ class Figure(ipywidgets.VBox):
 
         def moved(change: State) -> None:
             if change["new"] != self.state[control.name]:
-                back = {name: self.scene.opening[name] for name in control.resets}
-                self.set(**{control.name: change["new"]}, **back)
+                self.set(**control.move(change["new"]))
 
         widget.observe(moved, "value")
         return widget

@@ -12,6 +12,8 @@ import xgboost as xgb
 
 from ..model.load import Model, read_tree
 
+FONT = {"fontname": "Helvetica", "fontsize": "11"}
+
 
 def to_graphviz(model: Model, tree: int = 0) -> graphviz.Source:
     """`xgboost.to_graphviz` with each node's gain and cover. It displays without Graphviz."""
@@ -27,6 +29,9 @@ class Drawing(graphviz.Source):
     ) -> Any:
         with _no_stderr():
             graph = pygraphviz.AGraph(string=self.source)
+            graph.graph_attr.update(ranksep="0.2")  # small enough to see whole in a notebook
+            graph.node_attr.update(shape="box", style="rounded", margin="0.15,0.06", **FONT)
+            graph.edge_attr.update(FONT)
             data = graph.draw(format=format or self.format, prog=self.engine)
         return data.decode(encoding) if encoding else data
 

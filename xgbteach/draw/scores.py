@@ -7,7 +7,7 @@ import numpy as np
 
 from ..model.scores import METRICS, Scores, leaders, ranks
 from .rows import table
-from .text import chip, colour, num
+from .text import chip, colour, joined, num
 
 Action = Callable[[int, str], str]
 
@@ -64,3 +64,16 @@ def scores_table(
     if rank:
         heads = [f'<button data-sort="">{head}</button>' for head in [*heads, "ranks"]]
     return table("xt-scores", ["feature", *heads], lines)
+
+
+def who_leads(names: Sequence[str], scores: Scores) -> str:
+    """In words, which feature comes first by which measures."""
+    won: dict[tuple[int, ...], list[str]] = {}
+    for measure, values in scores.items():
+        won.setdefault(tuple(np.flatnonzero(leaders(values)).tolist()), []).append(measure)
+    return " ".join(
+        f"{joined(chip(i, names[i]) for i in first)} {'tie' if first[1:] else 'leads'} on "
+        f"{'every measure' if len(by) == len(scores) else joined(by)}."
+        for first, by in sorted(won.items(), key=lambda item: (len(item[0]), item[0]))
+        if first
+    )

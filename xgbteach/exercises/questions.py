@@ -110,7 +110,7 @@ def leaf_value() -> Question:
 
 @question
 def split_gain() -> Question:
-    tree = trace_toy(1, 0, 2)
+    tree = trace_toy(1, 0, 1)
     root, settings = tree.root, tree.settings
     left, right = ((child.G, child.H) for child in root.children)
     free = replace(settings, reg_lambda=0)

@@ -50,7 +50,7 @@ def mean_abs_shap(seed: int) -> Case:
     booster, X = train_toy(3, seed, seed, num_boost_round=5), toy_data(seed + 50)[0]
     shap = booster.predict(xgb.DMatrix(X), pred_contribs=True)
     slips = [
-        (abs(shap).mean(axis=0), "The last column is the bias, not a feature. Drop it."),
+        (abs(shap).mean(axis=0), "The last column is the starting value, not a feature. Drop it."),
         (shap[:, :-1].mean(axis=0), "Pushes up and down cancel. Take abs before the mean."),
         (abs(shap[:, :-1]).sum(axis=0), "That is the total over the rows. Take the mean."),
     ]

@@ -18,7 +18,7 @@ def exercise(name: str) -> Scene:
     """A question that gives a verdict at once, and explains a typical slip."""
     _require(name, QUESTIONS)
     question = QUESTIONS[name]()
-    says = {question.right: "✓ Right."} | {v: f"✗ {why}" for v, why in question.slips.items()}
+    says = {v: f"✗ {why}" for v, why in question.slips.items()} | {question.right: "✓ Right."}
     if isinstance(question.right, str):
         says = dict(sorted(says.items()))  # so that the place of the right one tells nothing
         marks = [(float(place), 0.0) for place in range(len(says))]
@@ -58,7 +58,7 @@ def _try(name: str, function: Callable[..., Any]) -> tuple[str, str]:
             if result is None or result is ...:
                 return (
                     "",
-                    "Not answered yet. In the notebook, finish the function and run its cell.",
+                    "Not answered yet. In the notebook, make the function return its result.",
                 )
             given = np.asarray(result, float)
         except Exception as error:  # a learner's mistake must not stop Run All

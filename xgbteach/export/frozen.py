@@ -37,7 +37,7 @@ def freeze(scene: Scene) -> str:
 
     packed = {
         "opening": scene.opening,
-        "controls": {c.name: {"values": grid[c.name], "resets": c.resets} for c in controls},
+        "controls": {c.name: [c.move(value) for value in grid[c.name]] for c in controls},
         "parts": parts,
     }
     data = gzip.compress(json.dumps(packed, ensure_ascii=False).encode(), 6, mtime=0)
@@ -48,8 +48,8 @@ def freeze(scene: Scene) -> str:
         for c in controls
         if len(grid[c.name]) < len(c.values)
     ]
-    note = f" This page has a coarser grid than the notebook: {', '.join(fewer)}." * bool(fewer)
-    note += " Some links work only in the notebook." * (not complete)
+    note = f" This page has a coarser grid than the live figure: {', '.join(fewer)}." * bool(fewer)
+    note += " Some links work only in Jupyter." * (not complete)
     return (
         '<figure class="xt-frozen">'
         + f'<fieldset class="xt-bar" aria-label="Controls" disabled>{bar}</fieldset>' * bool(bar)
@@ -70,6 +70,8 @@ def _states(scene: Scene, grid: dict[str, list[Any]]) -> tuple[list[dict[str, An
     for own in names:
         axes = [[(name, value) for value in grid[name]] for name in own if name in grid]
         queue += [(scene.opening | dict(values), False) for values in product(*axes)]
+    moves = (c.move(value) for c in scene.controls for value in grid.get(c.name, []))
+    queue += [(scene.opening | move, False) for move in moves]
     found: list[dict[tuple[Any, ...], str]] = [{} for _ in names]
     room, complete = [LINKED] * len(names), True
     while queue:

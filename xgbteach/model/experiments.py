@@ -48,15 +48,22 @@ def run(planted: Planted, data_seed: int, rounds: int, **params: Any) -> Scores:
     rng = np.random.default_rng(data_seed)
     params |= {"objective": "binary:logistic", "nthread": 1}
     booster = xgb.train(params, xgb.DMatrix(*planted(rng), nthread=1), rounds)
-    return seven_measures(booster, "binary:logistic", *planted(rng))
+    X, y = planted(rng)
+    rises = permutation(booster, "binary:logistic", X, y, np.arange(X.shape[1]))
+    return six_measures(booster, X) | {"permutation": rises}
 
 
-def seven_measures(booster: xgb.Booster, objective: str, X: np.ndarray, y: np.ndarray) -> Scores:
+def six_measures(booster: xgb.Booster, X: np.ndarray) -> Scores:
     shap = booster.predict(xgb.DMatrix(X, nthread=1), pred_contribs=True, validate_features=False)
-    return stored_scores(booster) | {
-        "mean |SHAP|": abs(shap[:, :-1]).mean(axis=0, dtype=float),
-        "permutation": permutation(booster, objective, X, y, np.arange(X.shape[1])),
-    }
+    return stored_scores(booster) | {"mean |SHAP|": abs(shap[:, :-1]).mean(axis=0, dtype=float)}
+
+
+def every_shuffle(booster: xgb.Booster, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Permutation importance without the luck, for a few rows: each meets every row's value."""
+    own, other = np.divmod(np.arange(len(y) ** 2), len(y))
+    cases = [X[own], *(np.where(swap, X[other], X[own]) for swap in np.eye(X.shape[1]))]
+    before, *after = (np.mean((booster.inplace_predict(rows) - y[own]) ** 2) for rows in cases)
+    return np.array(after) - before
 
 
 def loss(objective: str, p: np.ndarray, y: np.ndarray) -> float:

@@ -43,7 +43,7 @@ def be_the_tree(data_seed: int = 0, label_seed: int = 0) -> Scene:
 
 def _note(tree: Traced, mine: Cut, best: Cut | None, shown: bool) -> str:
     if not shown:
-        return "Find the cut with the highest gain. Then set <b>xgboost</b> to shown."
+        return "Slide the cut and watch G, H and gain. Then set <b>xgboost</b> to shown."
     if not best:
         return "<b>XGBoost made no split:</b> no cut gains more than 0."
     short = best.gain - mine.gain
@@ -72,7 +72,9 @@ def _curve(tree: Traced, feature: int, cuts: list[Cut], mine: Cut, best: Cut | N
     ]
     if mine.feature == feature:
         marks.append(frame.line([mine.threshold] * 2, frame.ys, "currentColor", "xt-dashed"))
-        marks.append(frame.dot(mine.threshold, mine.gain, "xt-lit"))
+        marks.append(
+            frame.dot(mine.threshold, mine.gain, "xt-mine", f'style="--c:{colour(feature)}"')
+        )
     if best and best.feature == feature:
         at = f'x="{frame.x(best.threshold)}" y="{frame.y(best.gain) - 8}"'
         marks.append(f'<text class="xt-star" {at} text-anchor="middle">★</text>')

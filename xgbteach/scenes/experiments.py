@@ -7,8 +7,8 @@ import numpy as np
 
 from ..draw.layout import lay_out
 from ..draw.rows import table
-from ..draw.scores import scores_table
-from ..draw.text import chip, joined, num
+from ..draw.scores import scores_table, who_leads
+from ..draw.text import chip, num
 from ..draw.tree import tree_svg
 from ..model import experiments
 from ..model.forest import Forest
@@ -36,16 +36,6 @@ def _view(
     )
 
 
-def _firsts(names: Sequence[str], scores: Scores) -> str:
-    """Who leads by which measures."""
-    won = [[m for m, v in scores.items() if leaders(v)[i]] for i in range(len(names))]
-    return " ".join(
-        f"{chip(i, name)} leads on {'all seven' if len(by) == len(scores) else joined(by)}."
-        for i, (name, by) in enumerate(zip(names, won))
-        if by
-    )
-
-
 def seed_ranks() -> Scene:
     """How often each feature comes first when the data's seed, or XGBoost's own, changes."""
     names = ["strong", "close second", "weak", "noise"]
@@ -64,12 +54,15 @@ def seed_ranks() -> Scene:
             if run + 1 == RUNS:
                 steady = [m for m, v in wins.items() if np.count_nonzero(v) == 1]
                 finding = (
-                    f"Each number counts the runs, of {RUNS}, in which that feature came first. "
+                    f"Each number counts the runs, of {RUNS}, in which that feature came first "
+                    "or tied for it. "
                 )
                 if len(steady) == len(wins):
                     finding += "<b>No measure changed its leader.</b>"
                 else:
-                    finding += f"<b>{len(wins) - len(steady)} of the 7 changed their leader.</b>"
+                    finding += (
+                        f"<b>{len(wins) - len(steady)} of the 7 measures changed their leader.</b>"
+                    )
             yield _view(truth, names, wins, finding, counts=True)
 
     controls = [
@@ -85,7 +78,7 @@ def weak_signal() -> Scene:
 
     def view(max_depth: int, rounds: int, data_seed: int) -> str:
         scores = experiments.run(experiments.weak_signal, data_seed, rounds, max_depth=max_depth)
-        return _view("only the signal affects the label.", names, scores, _firsts(names, scores))
+        return _view("only the signal affects the label.", names, scores, who_leads(names, scores))
 
     controls = [
         Control("max_depth", 6, range(1, 7), coarse=[1, 2, 4, 6]),
@@ -105,7 +98,7 @@ def copied_column() -> Scene:
         order = [1, 0, 2] if first == "copy" else [0, 1, 2]
         scores, names = {m: v[order] for m, v in scores.items()}, ["original", "copy", "other"]
         truth = "original moves the label by 2 and other by 1.4. The copy adds nothing."
-        return _view(truth, names, scores, _firsts(names, scores))
+        return _view(truth, names, scores, who_leads(names, scores))
 
     controls = [
         Control("first", "original", ["original", "copy"]),
@@ -123,15 +116,14 @@ def fever_and_cough() -> Scene:
         X, y = experiments.fever_and_cough(bonus)
         booster = train(X, y, max_depth=2, eta=1, reg_lambda=0, base_score=y.mean())
         booster.feature_names = names
-        # The four patients are all that there are, so permutation shuffles many copies of them.
-        many = np.tile(X, (250, 1)), np.tile(y, 250)
-        scores = experiments.seven_measures(booster, "reg:squarederror", *many)
+        scores = experiments.six_measures(booster, X)
+        scores["permutation"] = experiments.every_shuffle(booster, X, y)
         lines = [f"<tr>{''.join(f'<td>{num(v)}</td>' for v in row)}</tr>" for row in np.c_[X, y]]
         patients = table("xt-rows", [chip(0, names[0]), chip(1, names[1]), "risk"], lines)
         tree = tree_svg(lay_out(tree_nodes(Forest(booster), 0)), None)
         truth = "cough matters more than fever." if bonus else "fever and cough matter equally."
         above = f'<div class="xt-pair">{patients}{tree}</div>'
-        return _view(truth, names, scores, _firsts(names, scores), above)
+        return _view(truth, names, scores, who_leads(names, scores), above)
 
     caption = "Four patients, their tree, and seven measures of two symptoms."
     return Scene(caption, [view], [Control("bonus", 0, range(0, 31, 5))], 390)

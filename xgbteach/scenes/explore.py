@@ -20,7 +20,7 @@ from ..model.nodes import Node, tree_nodes
 from ..model.replay import Replayer
 from ..model.scores import Scores, best_placed, stored_scores, summed_scores
 from ..model.settings import Settings
-from .scene import Control, Scene, link
+from .scene import Control, Scene, State, link
 
 LEVELS = 3  # of splits on show at once
 PAGE = 5  # trees and splits listed at once
@@ -69,19 +69,24 @@ class Explorer:
         self.rebuild = lru_cache(2)(replayer.rounds) if replayer else None
 
     def scene(self) -> Scene:
-        forest, at = self.forest, self.forest.splits
-        controls = [Control(name, 0) for name in ("page", "top")]
-        controls += [Control("feature", int(self.stored["total_gain"].argmax()))]
-        controls += [Control("metric", "total_gain")]
-        # An offline page keeps the first tree, those with each feature's best split, then the next.
-        by_gain = at[np.argsort(-forest.gain[at])]
-        best = by_gain[np.sort(np.unique(forest.feature[by_gain], return_index=True)[1])]
-        kept = dict.fromkeys([0, *forest.tree[best].tolist(), *range(len(forest))[:OFFLINE_TREES]])
+        forest = self.forest
         trees = range(len(forest)) if len(forest) > 1 else ()
-        controls += [Control("tree", 0, trees, list(kept)[:OFFLINE_TREES], resets=["top"])]
         classes = ["all", *self.classes] if forest.outputs > 1 else []
-        picked = ["feature", "metric", "page"]
-        controls += [Control("classes", "all", classes, classes[: OFFLINE_CLASSES + 1], picked)]
+        kept_classes = classes[: OFFLINE_CLASSES + 1]
+        # An offline page keeps each class's first tree, each feature's best, then the earliest.
+        by_gain = forest.splits[np.argsort(-forest.gain[forest.splits])]
+        best = by_gain[np.sort(np.unique(forest.feature[by_gain], return_index=True)[1])]
+        firsts = [self._opening(name)["tree"] for name in kept_classes]
+        kept = dict.fromkeys([0, *firsts, *forest.tree[best].tolist(), *trees[:OFFLINE_TREES]])
+        controls = [
+            Control("tree", 0, trees, list(kept)[:OFFLINE_TREES], lambda _: {"top": 0}),
+            Control("classes", "all", classes, kept_classes, self._opening),
+            *(
+                Control(name, value)
+                for name, value in self._opening("all").items()
+                if name != "tree"
+            ),
+        ]
         caption = "A model's five metrics, the splits behind one number, and one of its trees."
         return Scene(caption, [self.scores, self.sources, self.tree], controls, height=800)
 
@@ -90,6 +95,18 @@ class Explorer:
         if classes == "all":
             return at
         return at[forest.group[forest.tree[at]] == self.classes.index(classes)]
+
+    def _opening(self, classes: str) -> State:
+        """The first tree of `classes`, and the total_gain of their leading feature."""
+        gains = summed_scores(self.forest, self.splits_of(classes))["total_gain"]
+        tree = 0 if classes == "all" else self.classes.index(classes) * self.forest.parallel
+        return {
+            "tree": tree,
+            "top": 0,
+            "feature": int(gains.argmax()),
+            "metric": "total_gain",
+            "page": 0,
+        }
 
     def _late_share(self, at: np.ndarray, terms: np.ndarray) -> str:
         share = terms[self.forest.tree[at] >= self.late].sum() / terms.sum()
@@ -100,13 +117,16 @@ class Explorer:
         scores = self.stored if classes == "all" else summed_scores(forest, at)
         listed = np.sort(best_placed(scores, FEATURES))
         order = listed[np.argsort(-scores["total_gain"][listed], kind="stable")].tolist()
-        note = f"<b>{count(len(at), 'split')}</b> in {count(len(forest), 'tree')}. "
-        if classes != "all":
-            note = f"<b>{count(len(at), 'split')}</b> in the trees of {escape(classes)}. "
-        note += '<span class="xt-hint">Pick a number to trace it, or a heading to sort.</span> '
-        note += "<mark>Marked</mark> ranks disagree."
-        if len(forest.names) > FEATURES:
-            note += f" Listed: the {FEATURES} best placed of {len(forest.names):,} features."
+        trees = (
+            count(len(forest), "tree") if classes == "all" else f"the trees of {escape(classes)}"
+        )
+        note = (
+            f"<b>{count(len(forest.names), 'feature')}, {count(len(at), 'split')}</b> in {trees}. "
+            + f"The {FEATURES} best placed are listed. " * (len(forest.names) > FEATURES)
+            + "<mark>Marked</mark> ranks differ at least twofold, and by 2 places. "
+            f'<span class="xt-hint">Pick a number to trace it, or a heading to sort.'
+            f"{' Scroll the table for more.' * (len(order) > 8)}</span>"
+        )
         if self.late < len(forest) and len(at):
             note += (
                 f"<br/><b>Trees {self.late:,} to {len(forest) - 1:,} follow the best round.</b> "
@@ -152,7 +172,7 @@ class Explorer:
             for other, text in ((page - 1, "‹ larger"), (page + 1, "smaller ›"))
             if 0 <= other * PAGE < len(at)
         ]
-        lists = {"Trees": by_tree, "Splits": by_split + turns}
+        lists = {"Trees": by_tree + turns, "Splits": by_split}
         html += "".join(
             f'<p class="xt-links"><span>{head}</span>{"".join(links)}</p>'
             for head, links in lists.items()

@@ -20,12 +20,15 @@ class Control:
     value: Any
     values: Sequence[Any] = ()
     coarse: Sequence[Any] = ()  # the values that an offline page keeps, where all are too many
-    resets: Sequence[str] = ()  # the controls that go back to their opening values when this moves
+    also: Callable[[Any], State] = lambda _: {}  # how other controls follow a move to a value
 
     def __post_init__(self) -> None:
         if self.values and self.value not in self.values:
             first, last = self.values[0], self.values[-1]
             raise ValueError(f"{self.name} must be from {first} to {last}, not {self.value!r}.")
+
+    def move(self, value: Any) -> State:
+        return {self.name: value} | self.also(value)
 
     @property
     def is_choice(self) -> bool:

@@ -8,12 +8,12 @@ import numpy as np
 from ..draw.layout import LINE, Box, extent, lay_out
 from ..draw.plots import scatter
 from ..draw.rows import rows_table
-from ..draw.scores import scores_table
+from ..draw.scores import scores_table, who_leads
 from ..draw.text import chip, count, joined, num
 from ..draw.tree import tree_svg
 from ..draw.working import MEANINGS, fraction, gain_sum, metric_sum, split_name, terms_of
 from ..model.nodes import Node
-from ..model.scores import METRICS, leaders, stored_scores
+from ..model.scores import METRICS, stored_scores
 from ..model.toy import Traced, trace_toy
 from .lab import toy_controls
 from .parts import leaf_reasons
@@ -93,8 +93,8 @@ def _rows(tree: Traced) -> Iterator[Step]:
         f"The model starts by guessing {start} for every row. How far off is each guess?",
         f"<p>Call the error <b>g</b> = guess − y. It is {num(tree.p[0] - 1)} for the "
         f"{count(ones, 'row')} with y = 1, "
-        f"and {start} for the {len(tree.y) - ones} with y = 0.</p>",
-        "Read one row aloud. h is how much a row counts: with this loss it is always 1.",
+        f"and {start} for the {len(tree.y) - ones} with y = 0. Each row counts <b>h</b> = 1.</p>",
+        "Read one row aloud. g is the gradient and h the hessian, which this loss keeps at 1.",
         rows_table(tree, ["y"]) + blank,
         rows_table(tree) + blank,
     )
@@ -104,9 +104,10 @@ def _rows(tree: Traced) -> Iterator[Step]:
         f"<b>G</b> adds up g, and <b>H</b> adds up h. A group scores G² ÷ (H + {num(penalty)}). "
         f"What do all {len(tree.y)} rows score?",
         f'<p class="xt-sum"><span>{square} = <b>{num(G * G / (H + penalty))}</b>.</span> '
+        f"<span>The {num(penalty)} is a brake, λ.</span> "
         "<span>A split's <b>gain</b> is left score + right score − this one.</span></p>",
         "A group scores well when its errors point the same way, so one step can mend them all. "
-        f"The {num(penalty)} is λ, reg_lambda.",
+        "λ is reg_lambda.",
         rows_table(tree) + blank,
         rows_table(tree) + scatter(tree, (), "n0"),
     )
@@ -129,7 +130,9 @@ def _growth(tree: Traced) -> Iterator[Step]:
         made.append(node.id)
     reasons = " or ".join(dict.fromkeys(leaf_reasons(tree).values()))
     yield Step(
-        "Will the tree split again?" if made else "Where would you cut the rows?",
+        "A split's <b>cover</b> is its H, here its rows. Will the tree split again?"
+        if made
+        else "Where would you cut the rows?",
         f"<p>{'No' if made else 'Nowhere'}: each leaf {reasons}.</p>",
         f"A leaf's value is {num(tree.settings.eta)} × −G ÷ (H + λ), and is added to the guess. "
         "Leaves play no part in any importance.",
@@ -163,15 +166,9 @@ def _metrics(tree: Traced) -> Iterator[Step]:
         )
         known.append(metric)
 
-    alone = {m: np.flatnonzero(leaders(scores[m])).tolist() for m in METRICS}
-    verdicts = [
-        f"{who} on {joined(won)}."
-        for who, by in [*((f"{c} leads", [i]) for i, c in enumerate(chips)), ("They tie", [0, 1])]
-        if (won := [metric for metric in METRICS if alone[metric] == by])
-    ]
     yield Step(
         "So which feature is the most important?",
-        f"<p>{' '.join(verdicts) or 'Neither: without a split, every score is 0.'}</p>"
+        f"<p>{who_leads(names, scores) or 'Neither: without a split, every score is 0.'}</p>"
         "<p>Always say which importance you mean.</p>",
         "The labels are coin flips, so neither feature tells us anything. "
         "Importance describes the model, not the world.",

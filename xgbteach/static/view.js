@@ -44,6 +44,12 @@ function wire(root, set) {
   });
   root.addEventListener("keydown", (event) => {
     const { key, target } = event;
+    // Shift+Enter would run the cell again, and lose the answer.
+    if (key === "Enter" && target.form) {
+      if (target.matches("input") || event.shiftKey) judge(target.form);
+      if (event.shiftKey) event.preventDefault();
+      return event.stopPropagation();
+    }
     if (event.shiftKey || event.ctrlKey || event.metaKey || event.altKey) return;
     const deck = target.closest(".xt-deck");
     if (deck && key in REMOTE) present(deck, REMOTE[key]);
@@ -153,10 +159,11 @@ export async function thaw(figure) {
     state = { ...state, ...changes };
     for (const input of inputs) {
       const value = state[input.name];
+      const stop = controls[input.name].findIndex((move) => move[input.name] === value);
       if (input.type === "range") {
-        input.value = Number(input.min) + controls[input.name].values.indexOf(value);
+        input.value = Number(input.min) + stop;
         input.ariaValueText = input.nextElementSibling.textContent = value;
-      } else input.value = value;
+      } else input.selectedIndex = stop;
     }
     parts.forEach((part, i) => {
       if (part.shown === find(part, state)) return;
@@ -171,11 +178,9 @@ export async function thaw(figure) {
   }
 
   for (const input of inputs)
-    input.addEventListener("input", () => {
-      const { values, resets } = controls[input.name];
-      const value = input.type === "range" ? values[input.value - input.min] : input.value;
-      set({ ...Object.fromEntries(resets.map((n) => [n, opening[n]])), [input.name]: value });
-    });
+    input.addEventListener("input", () =>
+      set(controls[input.name][input.selectedIndex ?? input.value - input.min]),
+    );
   figure.querySelector(".xt-bar button")?.addEventListener("click", () => set(opening));
   set({});
   figure.querySelector("fieldset")?.removeAttribute("disabled");

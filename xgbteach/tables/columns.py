@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from ..model.rows import listing
 
-BLANKS = ["", "na", "n/a", "#n/a", "nan", "null", "<na>"]
+BLANKS = ["", "na", "n/a", "nan", "null", "<na>", "#n/a", "#div/0!", "#value!", "#num!", "#ref!"]
 NO_NUMBER = ["?", "-", "–", "—", "--", ".", "none", "missing"]  # blanks, among numbers or dates
 SPELLINGS = {  # by decimal mark; the other mark may group thousands
     mark: rf"[-+]?((\d+|[1-9]\d{{0,2}}(\{other}\d{{2,3}})*\{other}\d{{3}})(\{mark}\d*)?|\{mark}\d+)"
@@ -104,7 +104,7 @@ def _numbers(values: pd.Series) -> dict[str, pd.Series]:
     if not values.str.contains(r"\d").any():
         return {}
     bare = values.str.replace("[€$£¥ \u00a0\u202f'’]", "", regex=True).str.replace("−", "-")
-    bare = bare.str.replace(r"^\((.*)\)$", r"-\1", regex=True)  # accountants' negatives
+    bare = bare.str.replace(r"^\(?(.*\d)[)-]$", r"-\1", regex=True)  # accountants' (5) and 5-
     fits = {mark: bare.str.fullmatch(pattern) for mark, pattern in SPELLINGS.items()}
     if not _mostly(values, max(fits.values(), key=pd.Series.sum), "a number"):
         return {}

@@ -43,7 +43,9 @@ def fit(
     if not (1 <= rounds <= MAX_ROUNDS and 1 <= max_depth <= MAX_DEPTH):
         raise ValueError(f"--rounds goes from 1 to {MAX_ROUNDS}, and --max-depth to {MAX_DEPTH}.")
     name = table.columns[-1] if target is None else find_column(table, target)
-    notes = {"Target": name + ", the last column (--target picks another)" * (target is None)}
+    notes = {
+        "Target": name + ", the last column (the target option picks another)" * (target is None)
+    }
     table = pd.DataFrame({column: _tidy(table[column]) for column in table.columns})
     known = table[name].notna()
     if known.sum() < MIN_ROWS:
@@ -68,7 +70,7 @@ def fit(
     rows = xgb.QuantileDMatrix(X[used], y[used], feature_types=kinds, enable_categorical=True)
     booster = xgb.train(params | {"max_depth": max_depth, "eta": ETA}, rows, rounds)
     notes["Settings"] = (
-        f"{params['objective']}, {rounds} rounds (--rounds), max_depth {max_depth} (--max-depth), "
+        f"{params['objective']}, rounds {rounds}, max_depth {max_depth}, "
         f"learning rate {ETA}; trained on {len(used):,} rows, with {len(held):,} held out at random"
     )
 
@@ -106,7 +108,7 @@ def _target(
             f"{column.name!r} does not hold numbers to predict: pick another --target."
         )
     held = f"the target holds {kinds:,} different {'numbers' if numeric else 'labels'}"
-    why = "as asked" if task else f"because {held} (--task changes it)"
+    why = "as asked" if task else f"because {held} (the task option overrules this)"
     if task == "regression" or (not task and numeric and kinds > 2):
         return column.to_numpy(float), [], {"objective": "reg:squarederror"}, f"regression, {why}"
     if kinds > MAX_CLASSES or kinds > len(column) / 2:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import islice
@@ -115,7 +116,7 @@ def _delimited(path: Path, encoding: str | None) -> tuple[pd.DataFrame, str | No
         or (chardet.detect(data, max_bytes=len(data) or 1, include_encodings=ENCODINGS)["encoding"])
     )
     try:
-        text = data.decode(encoding or "utf-8").removeprefix("\ufeff")
+        text = data.decode(encoding or "utf-8").removeprefix("\ufeff").replace("\0", "")
     except (UnicodeDecodeError, LookupError):
         raise ValueError(f"{path.name} is not text in {encoding or 'a known encoding'}.") from None
     lines = list(islice(io.StringIO(text[:2_000_000], newline=None), TOP))
@@ -168,6 +169,10 @@ def _header(top: Sequence[Sequence[str]]) -> int:
 
 
 def _named(table: pd.DataFrame, header: Sequence[str]) -> pd.DataFrame:
+    for _ in range(min(TOP, len(table))):
+        if not _is_footer([str(c).strip() for c in table.iloc[-1].dropna()], table.shape[1]):
+            break
+        table = table.iloc[:-1]
     names = [name.strip() for name in header[: table.shape[1]]]
     numbers = pd.to_numeric(pd.Series(names).str.replace(",", "."), errors="coerce").dropna()
     if 2 * len(numbers) > len(names) and not (numbers.diff().dropna() == 1).all():
@@ -181,3 +186,10 @@ def _named(table: pd.DataFrame, header: Sequence[str]) -> pd.DataFrame:
     return table.set_axis([name or f"column {i + 1}" for i, name in enumerate(names)], axis=1).loc[
         :, used
     ]
+
+
+def _is_footer(cells: list[str], width: int) -> bool:
+    """A row of totals, or a lone note under a table of three or more columns."""
+    first, *rest = [cell for cell in cells if cell] or [""]
+    note = width > 2 and not rest and bool(re.match(r"[^-\d].*[ :`]", first))
+    return not first or note or first.casefold().rstrip(":") in ("total", "totals", "grand total")
