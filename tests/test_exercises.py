@@ -16,7 +16,7 @@ BY_HAND = {
     "total_cover": 9 + 8,
     "default_metric": "weight",
     "leaf_value": 0.3 * 2.5 / (9 + 1),
-    "split_gain": 2.5**2 / 7 + 1.5**2 / 5,
+    "split_gain": 1 / 5 + 3**2 / 7 - 2**2 / 11,
     "gain_with_gamma": 0.265151,
     "logistic_cover": 10 * 0.8 * 0.2,
     "average_cover": (2.5 + 2.498 + 2.492) / 3,

@@ -104,10 +104,10 @@ def test_a_split_stays_only_if_xgboost_made_it():
     for lam, gamma, weight in product([0, 1, 3, 10], [0, 0.2, 0.35, 0.5], [1, 2, 4]):
         params = {"reg_lambda": lam, "gamma": gamma, "min_child_weight": weight}
         figure.set(**params)
-        made = set(xt.splits(xt.train_toy(**params)).threshold)
+        made = xt.splits(xt.train_toy(**params)).threshold.tolist()
         for item, threshold in zip(soup(figure).select(".xt-fates li"), usual):
             assert "stays" not in item.text or threshold in made
-        assert (usual[0] in made) == ("stays" in soup(figure).select_one(".xt-fates li").text)
+        assert (usual[0] in made[:1]) == ("stays" in soup(figure).select_one(".xt-fates li").text)
 
 
 def test_the_slow_experiment_shows_progress():

@@ -116,8 +116,16 @@ def test_sampled_states_equal_a_fresh_run(offline, folder):
 
 @pytest.mark.parametrize(
     ("typed", "says"),
-    [("0,578", "✓"), ("37/64", "✓"), (" .58 ", "✓"), ("1.156", "the total"), ("0.6", "Not yet"), ("x", "Type a number"), ("", "Type a number")],
-)  # fmt: skip
+    [
+        ("0,578", "✓"),
+        ("37/64", "✓"),
+        (" .58 ", "✓"),
+        ("1.156", "the total"),
+        ("0.6", "Not yet"),
+        ("x", "Type a number"),
+        ("", "Type a number"),
+    ],
+)
 def test_typed_answers(offline, folder, typed, says):
     visit(offline, folder, "01")
     offline.get_by_label("Your answer").first.fill(typed)
@@ -195,7 +203,15 @@ def test_no_solutions_and_no_code(offline, own):
     assert cli("handout", own, "--no-solutions", "--no-code", "-o", own.parent).returncode == 0
     offline.goto(own.with_suffix(".html").as_uri())
     html = offline.inner_html("main")
-    secrets = ["Folded away", "Tagged away", "Note:", "data-answers", "9 + 8", "(1 - p)", "import"]
+    secrets = [
+        "Folded away",
+        "Tagged away",
+        "Note:",
+        "data-answers",
+        "9 + 8",
+        "(1 - p)",
+        "xgbteach",
+    ]
     assert [secret for secret in secrets if secret in html] == [] and "total_cover" in html
     offline.get_by_label("Your answer").press("Enter")
 

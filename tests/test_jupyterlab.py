@@ -96,19 +96,17 @@ def test_every_figure_and_exercise(server, page, lesson):
     expect(page.locator(".xt-ask")).to_have_count(4)
     for figure in figures.filter(has=page.locator(".xt-bar")).all():
         view = figure.locator(".xt")
-        for control in figure.locator(".noUi-handle, .widget-toggle-button:not(.mod-active)").all()[
-            ::-1
-        ]:
-            expect(view.locator("progress")).to_have_count(0)
+        for handle in figure.locator(".noUi-handle").all():
+            now, low = (handle.get_attribute(f"aria-value{end}") for end in ("now", "min"))
             before = view.text_content()
-            if control.get_attribute("role") == "slider":
-                at_start = control.get_attribute("aria-valuenow") == control.get_attribute(
-                    "aria-valuemin"
-                )
-                control.press("End" if at_start else "Home")
-            else:
-                control.click()
+            handle.press("End" if now == low else "Home")
             expect(view).not_to_have_text(before)
+            expect(view.locator("progress")).to_have_count(0)
+        for choice in figure.locator(".widget-toggle-button:last-child").all():
+            before = view.text_content()
+            choice.click()
+            expect(view).not_to_have_text(before)
+            expect(view.locator("progress")).to_have_count(0)
     for form in page.locator("form.xt-ask").all():
         answers = json.loads(form.locator("[data-answers]").get_attribute("data-answers"))
         right = next(answer["value"] for answer in answers if answer["right"])

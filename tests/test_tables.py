@@ -80,9 +80,20 @@ def test_workbooks_and_parquet(tmp_path):
         pd.testing.assert_frame_equal(xt.read_table(tmp_path / name), EXPECTED)
 
 
-def test_gbk(saved):
-    table = xt.read_table(saved("年龄,城市\n31,北京\n45,上海\n".encode("gbk")))
-    assert table.to_dict("list") == {"年龄": [31, 45], "城市": ["北京", "上海"]}
+@pytest.mark.parametrize(
+    ("encoding", "name", "cell"),
+    [
+        ("gbk", "年龄", "x"),
+        ("gbk", "y", "北京"),
+        ("cp1252", "price €", "x"),
+        ("cp1251", "город", "Москва"),
+        ("cp932", "年齢", "東京"),
+        ("utf-8", "y", "é"),
+    ],
+)
+def test_a_few_letters_among_many_numbers(saved, encoding, name, cell):
+    text = f"{name},b\n" + "x,1.5\n" * 50_000 + f"{cell},2\n"
+    assert xt.read_table(saved(text.encode(encoding)))[name].iloc[-1] == cell
 
 
 @pytest.mark.parametrize(

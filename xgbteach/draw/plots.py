@@ -10,7 +10,7 @@ import numpy as np
 from ..model.nodes import Node
 from ..model.toy import Traced
 from .rows import holders
-from .text import colour, num
+from .text import colour, count, num
 
 
 @dataclass
@@ -101,7 +101,9 @@ def scatter(tree: Traced, made: Collection[int] | None = None, lit: str = "") ->
     key = frame.label(frame.width - 12, 12, "● y = 1   ○ y = 0", "end")
     key += f'<text x="{frame.width}" y="{frame.height - 5}" text-anchor="end">{across}</text>'
     xticks = {float(x): num(x) for x in whole_numbers(frame.xs) if frame.x(x) < frame.width - 34}
-    alt = f"The rows plotted by {' and '.join(tree.names)}, cut into {len(regions)} regions"
+    alt = (
+        f"The rows plotted by {' and '.join(tree.names)}, cut into {count(len(regions), 'region')}"
+    )
     return frame.svg(
         up, alt, "".join([*regions, *cuts, *dots, key]), xticks, whole_numbers(frame.ys)
     )

@@ -26,6 +26,6 @@ def write(path: Path, html: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, path.name)
-        draft.write_text(html, encoding="utf-8")
+        draft.write_text(html, "utf-8", "surrogateescape")  # a file's name, under an ASCII locale
         draft.replace(path)
     print(f"Wrote {path}\n", end="", flush=True)  # one write, as threads share the console

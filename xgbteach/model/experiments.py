@@ -5,8 +5,6 @@ from typing import Any
 
 import numpy as np
 import xgboost as xgb
-from sklearn.dummy import DummyRegressor
-from sklearn.inspection import permutation_importance
 
 from .formulas import LOGISTIC, SOFTMAX, predictions
 from .scores import Scores, stored_scores
@@ -81,6 +79,9 @@ def permutation(
     booster: xgb.Booster, objective: str, X: np.ndarray, y: np.ndarray, columns: np.ndarray
 ) -> np.ndarray:
     """How far the loss rises when each of `columns` is shuffled. The others get NaN."""
+    from sklearn.dummy import DummyRegressor  # slow to import, and few figures need it
+    from sklearn.inspection import permutation_importance
+
     rows = X.astype(np.float32)
 
     def scorer(_: object, shuffled: np.ndarray, y: np.ndarray) -> float:

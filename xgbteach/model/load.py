@@ -4,18 +4,20 @@ import subprocess
 import sys
 from os import PathLike
 from pathlib import Path
+from typing import TypeAlias
 
 import xgboost as xgb
 
 from .forest import Forest
 
-Model = xgb.Booster | xgb.XGBModel | str | PathLike[str]
+# In quotes, because naming XGBModel imports scikit-learn, which takes over a second.
+Model: TypeAlias = "xgb.Booster | xgb.XGBModel | str | PathLike[str]"
 
 MODEL_SUFFIXES = (".json", ".ubj", ".model", ".bin", ".bst", ".xgb")
 MAX_MODEL_MB = 1000
 
 # A damaged file can crash, stall or exhaust XGBoost's reader, so a child process reads it first
-# and hands back XGBoost's own copy. Hiding the optional imports starts it four times sooner.
+# and hands back XGBoost's own copy. Hiding the optional imports starts it sooner.
 READER = """
 import sys
 sys.modules.update(sklearn=None, pandas=None)
@@ -51,13 +53,13 @@ def read_tree(model: Model, tree: int) -> tuple[Forest, int]:
 def as_booster(model: Model) -> xgb.Booster:
     if isinstance(model, str | PathLike):
         return read_forest(model).booster
-    if not isinstance(model, xgb.Booster | xgb.XGBModel):
+    if not isinstance(model, xgb.Booster) and not isinstance(model, xgb.XGBModel):
         raise TypeError(
             "A model is an XGBoost Booster, a fitted XGBoost estimator or the path of a .json "
             f"or .ubj file, not a {type(model).__name__}."
         )
     try:
-        booster = model.get_booster() if isinstance(model, xgb.XGBModel) else model
+        booster = model if isinstance(model, xgb.Booster) else model.get_booster()
         config = booster.save_config()
     except ValueError:  # scikit-learn's NotFittedError and XGBoostError are both kinds of it
         raise ValueError("This model is not fitted yet: call fit or xgb.train first.") from None

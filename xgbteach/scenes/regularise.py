@@ -57,7 +57,7 @@ def fate(split: Node, usual: Traced, tree: Traced) -> str:
     if cut.gain <= MIN_GAIN:
         return f"is <b>removed by reg_lambda</b>: its gain falls to {gain}."
     if node and node.children:
-        return "is <b>replaced</b>: at this reg_lambda another cut gains more."
+        return "is <b>replaced</b>: here another cut now gains more."
     if cut.gain < settings.gamma:
         return f"is <b>removed by gamma</b>: its gain is only {gain}."
     return "<b>went with the split above it</b>."

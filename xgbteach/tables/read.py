@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import islice
+from itertools import filterfalse, islice
 from os import PathLike
 from pathlib import Path
 from statistics import multimode
@@ -25,10 +25,7 @@ from .columns import find_column, typed
 
 MAX_MB, MAX_COLUMNS, MAX_CELLS = 500, 2000, 250_000_000
 TOP = 200  # rows in which the separator and the header are looked for
-ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251"),
-    *("gb18030", "big5hkscs", "cp932", "cp949"),
-)
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "gb18030", "cp932", "cp949")
 
 
 def read_table(
@@ -89,7 +86,8 @@ def _workbook(path: Path) -> pd.DataFrame:
     with ZipFile(path) as archive:
         _limit(sum(part.file_size for part in archive.infolist()) / 1e6, 2 * MAX_MB, "MB unpacked")
     with CalamineWorkbook.from_path(path) as book:
-        sheet = max(map(book.get_sheet_by_name, book.sheet_names), key=lambda s: s.height * s.width)
+        sheets = [book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names]
+        sheet = max(sheets, key=lambda s: s.height * s.width)
         _limit(sheet.width, MAX_COLUMNS, "columns")
         rows = sheet.to_python(skip_empty_area=False)
     top = [[_spelled(cell) for cell in row] for row in rows[:TOP]]
@@ -111,10 +109,10 @@ def _spelled(cell: object) -> str:
 def _delimited(path: Path, encoding: str | None) -> tuple[pd.DataFrame, str | None]:
     """The cells as text, and the decimal mark that goes with their separator, if one does."""
     data = path.read_bytes()
-    encoding = (
-        encoding
-        or (chardet.detect(data, max_bytes=len(data) or 1, include_encodings=ENCODINGS)["encoding"])
-    )
+    # Only the distinct cells that are not ASCII say anything about the encoding.
+    foreign = b"".join(islice((line for line in io.BytesIO(data) if not line.isascii()), TOP))
+    cells = dict.fromkeys(filterfalse(bytes.isascii, re.split(b'[,;\t"\r\n]', foreign)))
+    encoding = encoding or chardet.detect(b" ".join(cells), include_encodings=ENCODINGS)["encoding"]
     try:
         text = data.decode(encoding or "utf-8").removeprefix("\ufeff").replace("\0", "")
     except (UnicodeDecodeError, LookupError):

@@ -1,0 +1,103 @@
+"""From a key press on a control to the painted picture, in real JupyterLab."""
+
+import shutil
+from statistics import median
+
+import numpy as np
+from jupyter_lab import WINDOW, chromium, command, serve
+from timing import large, report
+
+SETUP = """
+import matplotlib.pyplot as plt, numpy as np, xgboost as xgb, xgbteach as xt
+from ipywidgets import IntSlider, interact
+sliders = lambda: dict(max_depth=IntSlider(3, 1, 6), data_seed=IntSlider(0, 0, 199))
+METRICS = ["weight", "gain", "cover", "total_gain", "total_cover"]
+"""
+PLOTS = """
+@interact(**sliders())
+def plots(max_depth, data_seed):
+    booster = xt.train_toy(max_depth, data_seed)
+    axes = plt.subplots(2, 3, figsize=(10, 5))[1].ravel()
+    xgb.plot_tree(booster, ax=axes[0])
+    for ax, metric in zip(axes[1:], METRICS):
+        xgb.plot_importance(booster, ax, importance_type=metric)
+    plt.show()
+    print("done", data_seed)
+"""
+GRAPHVIZ = """
+@interact(**sliders())
+def drawing(max_depth, data_seed):
+    booster = xt.train_toy(max_depth, data_seed)
+    display(xgb.to_graphviz(booster))
+    print(*(booster.get_score(importance_type=m) for m in METRICS), "done", data_seed)
+"""
+# Finished: the output has changed, shows no progress bar, has its pictures, and has been painted.
+MOVE = """async (handle, key) => {
+  const output = handle.closest(".jp-OutputArea-output");
+  const view = output.querySelector(".xt") ?? output.querySelector(".widget-output");
+  const last = () => view.matches(".xt") ? view.textContent : view.textContent.match(/done \\d+/)?.[0];
+  const before = last(), start = performance.now();
+  await new Promise((done, fail) => {
+    new MutationObserver((_, watcher) => {
+      if (!last() || last() === before || view.querySelector("progress")) return;
+      watcher.disconnect();
+      done();
+    }).observe(view, { childList: true, subtree: true, characterData: true });
+    setTimeout(() => fail(new Error("The figure did not change")), 20000);
+    handle.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
+  });
+  await Promise.all([...view.querySelectorAll("img")].map((image) => image.decode()));
+  await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  return (performance.now() - start) / 1000;
+}"""
+UP, DOWN = ["ArrowRight"], ["ArrowLeft"]
+FIGURES = {  # code: the slider, and its moves
+    "xt.be_the_tree()": ("cut", (UP * 7 + DOWN * 7) * 2),
+    "xt.regularise()": ("reg_lambda", (UP * 4 + DOWN * 4) * 3),
+    "xt.boosting()": ("rounds", UP * 28),
+    "xt.fever_and_cough()": ("bonus", (UP * 6 + DOWN * 6) * 2),
+    "xt.weak_signal()": ("data_seed", UP * 10),
+    "xt.copied_column()": ("blur", (UP * 3 + DOWN * 3) * 2),
+    "xt.seed_ranks()": ("subsample", (DOWN + UP) * 3),
+    "xt.explore('large.ubj')": ("tree", UP * 20),
+    "xt.explore('large.ubj', *np.load('rows.npz').values(), eta=0.05)": ("tree", UP * 20),
+}
+
+
+def run(folder):
+    if not shutil.which("dot"):
+        raise SystemExit("The baselines need Graphviz's dot on PATH.")
+    booster, X, y = large()
+    with serve(folder) as server, chromium() as browser:
+        booster.save_model(server.folder / "large.ubj")
+        np.savez(server.folder / "rows.npz", X, y)
+        page = browser.new_page(viewport=WINDOW)
+
+        def start(name, *cells):
+            server.open(page, server.write(name, SETUP, *cells))
+            server.run_all(page)
+
+        def moves(cell, name, keys):
+            output = page.locator(".jp-CodeCell").nth(cell + 1)
+            handle = output.locator(".widget-hslider", has_text=name).locator(".noUi-handle")
+            handle.evaluate("el => el.scrollIntoView({block: 'start'})")
+            pauses = np.random.default_rng(0).uniform(150, 200, len(keys))  # off the frame's beat
+            return [
+                page.wait_for_timeout(p) or handle.evaluate(MOVE, k) for p, k in zip(pauses, keys)
+            ]
+
+        start("lab.ipynb", "xt.lab()", PLOTS, GRAPHVIZ)
+        times = [[], [], []]
+        for _ in range(4):
+            for cell, own in enumerate(times):
+                own += moves(cell, "data_seed", UP * 10)
+        lab, plots, drawing = map(median, times)
+        report("`lab`", lab, "`interact`, `plot_tree`, five `plot_importance`", plots)
+        report("`lab`", lab, "`interact`, `to_graphviz`, printed scores", drawing)
+        command(page, "notebook:shutdown-kernel")
+
+        start("figures.ipynb", "xt.lab()", *FIGURES)
+        for cell, (code, (name, keys)) in enumerate(FIGURES.items(), 1):
+            ours, lab = median(moves(cell, name, keys)), median(moves(0, "data_seed", UP * 15))
+            what = f"`{code[3 : code.index('(')]}`" + ", 1,000 trees" * ("large" in code)
+            report(what + ", 100,000 rows" * ("rows" in code), ours, "`lab`", lab)

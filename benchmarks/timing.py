@@ -1,0 +1,46 @@
+"""Timing in turns, the inputs that sections share, and the rows of the report."""
+
+import time
+from functools import cache
+from statistics import median
+
+import numpy as np
+import xgboost as xgb
+
+
+def spelled(seconds):
+    return f"{seconds:.2f} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"
+
+
+def report(what, ours, baseline="", theirs=None):
+    versus = f"{spelled(theirs)} | {theirs / ours:.2f}×" if theirs else " | "
+    print(f"| {what} | {spelled(ours)} | {baseline} | {versus} |", flush=True)
+
+
+def timed(*calls, budget=4):
+    """Each call's median time. They take turns, at least three each, after one to warm up."""
+    times, deadline = [[] for _ in calls], time.perf_counter() + budget
+    while len(times[0]) < 4 or (time.perf_counter() < deadline and len(times[0]) < 200):
+        for call, own in zip(calls, times):
+            start = time.perf_counter()
+            call()
+            own.append(time.perf_counter() - start)
+    return [median(own[1:]) for own in times]
+
+
+def compare(what, ours, baseline, theirs):
+    mine, other = timed(ours, theirs)
+    report(what, mine, baseline, other)
+
+
+def rows(count, seed=1):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(count, 30)).astype("f4")
+    return X, X[:, :8].sum(axis=1) + X[:, 8] * X[:, 9] + 3 * rng.normal(size=count)
+
+
+@cache
+def large(trees=1000, count=100_000):
+    """Trees of depth 8, about 400 nodes each at the default size, with their rows."""
+    X, y = rows(count)
+    return xgb.train({"max_depth": 8, "eta": 0.05}, xgb.DMatrix(X, y), trees), X, y
