@@ -23,7 +23,7 @@ model = xgb.XGBClassifier(max_depth=4, learning_rate=0.1, enable_categorical=Tru
 permutation_importance(model, X_held[:5000], y_held[:5000], scoring="neg_log_loss")
 axes = plt.subplots(2, 3)[1].ravel()
 for ax, metric in zip(axes, ["weight", "gain", "cover", "total_gain", "total_cover"]):
-    xgb.plot_importance(model, ax, importance_type=metric)
+    xgb.plot_importance(model, ax=ax, importance_type=metric)
 xgb.plot_tree(model, ax=axes[5])
 plt.savefig(sys.argv[1] + ".png")
 """

@@ -29,7 +29,7 @@ def row_counts(booster, X):
 
 def five_plots(booster):
     for ax, metric in zip(plt.subplots(1, 5)[1], METRICS):
-        xgb.plot_importance(booster, ax, importance_type=metric)
+        xgb.plot_importance(booster, ax=ax, importance_type=metric)
 
 
 def model_functions(size, booster, X, y):

@@ -19,8 +19,6 @@ if __name__ == "__main__":
         f"{os.cpu_count()} cores, Python {platform.python_version()}, XGBoost {xgboost.__version__}"
     )
     for name in sys.argv[1:] or SECTIONS:
-        print(
-            f"\n## {name}\n\n| What | Ours | Baseline | Its time | Speed-up |\n|---|---|---|---|---|"
-        )
+        print(f"\n## {name}\n\n| What | Ours | Baseline | Its time | Speed-up |\n{'|---' * 5}|")
         with tempfile.TemporaryDirectory() as folder:
             import_module(name).run(Path(folder))

@@ -12,30 +12,40 @@ import matplotlib.pyplot as plt, numpy as np, xgboost as xgb, xgbteach as xt
 from ipywidgets import IntSlider, interact
 sliders = lambda: dict(max_depth=IntSlider(3, 1, 6), data_seed=IntSlider(0, 0, 199))
 METRICS = ["weight", "gain", "cover", "total_gain", "total_cover"]
+def train(max_depth, data_seed):
+    params = {"max_depth": max_depth, "base_score": 0.5, "tree_method": "exact"}
+    return xgb.train(params, xgb.DMatrix(*xt.toy_data(data_seed)), 1)
 """
 PLOTS = """
 @interact(**sliders())
 def plots(max_depth, data_seed):
-    booster = xt.train_toy(max_depth, data_seed)
+    booster = train(max_depth, data_seed)
     axes = plt.subplots(2, 3, figsize=(10, 5))[1].ravel()
-    xgb.plot_tree(booster, ax=axes[0])
+    xgb.plot_tree(booster, ax=axes[0], with_stats=True)
     for ax, metric in zip(axes[1:], METRICS):
-        xgb.plot_importance(booster, ax, importance_type=metric)
+        xgb.plot_importance(booster, ax=ax, importance_type=metric)
     plt.show()
     print("done", data_seed)
 """
 GRAPHVIZ = """
 @interact(**sliders())
 def drawing(max_depth, data_seed):
-    booster = xt.train_toy(max_depth, data_seed)
-    display(xgb.to_graphviz(booster))
-    print(*(booster.get_score(importance_type=m) for m in METRICS), "done", data_seed)
+    booster = train(max_depth, data_seed)
+    display(xgb.to_graphviz(booster, with_stats=True))
+    for metric in METRICS:
+        print(metric, booster.get_score(importance_type=metric))
+    print("done", data_seed)
+"""
+ECHO = """
+from xgbteach.live import Figure
+from xgbteach.scenes.scene import Control, Scene
+Figure(Scene("", [lambda data_seed: f"<p>{data_seed}</p>"], [Control("data_seed", 0, range(200))]))
 """
 # Finished: the output has changed, shows no progress bar, has its pictures, and has been painted.
 MOVE = """async (handle, key) => {
   const output = handle.closest(".jp-OutputArea-output");
   const view = output.querySelector(".xt") ?? output.querySelector(".widget-output");
-  const last = () => view.matches(".xt") ? view.textContent : view.textContent.match(/done \\d+/)?.[0];
+  const last = () => view.textContent.match(view.matches(".xt") ? /.+/s : /done \\d+/)?.[0];
   const before = last(), start = performance.now();
   await new Promise((done, fail) => {
     new MutationObserver((_, watcher) => {
@@ -81,19 +91,21 @@ def run(folder):
             output = page.locator(".jp-CodeCell").nth(cell + 1)
             handle = output.locator(".widget-hslider", has_text=name).locator(".noUi-handle")
             handle.evaluate("el => el.scrollIntoView({block: 'start'})")
+            page.wait_for_timeout(500)
             pauses = np.random.default_rng(0).uniform(150, 200, len(keys))  # off the frame's beat
             return [
                 page.wait_for_timeout(p) or handle.evaluate(MOVE, k) for p, k in zip(pauses, keys)
             ]
 
-        start("lab.ipynb", "xt.lab()", PLOTS, GRAPHVIZ)
-        times = [[], [], []]
-        for _ in range(4):
+        start("lab.ipynb", "xt.lab()", PLOTS, GRAPHVIZ, ECHO)
+        times = [[], [], [], []]
+        for _ in range(6):
             for cell, own in enumerate(times):
                 own += moves(cell, "data_seed", UP * 10)
-        lab, plots, drawing = map(median, times)
+        lab, plots, drawing, echo = map(median, times)
         report("`lab`", lab, "`interact`, `plot_tree`, five `plot_importance`", plots)
         report("`lab`", lab, "`interact`, `to_graphviz`, printed scores", drawing)
+        report("a slider that only echoes its value", echo)
         command(page, "notebook:shutdown-kernel")
 
         start("figures.ipynb", "xt.lab()", *FIGURES)

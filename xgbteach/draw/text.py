@@ -1,6 +1,7 @@
 """Numbers, names and colours, written the same way in every picture."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from html import escape
 from math import copysign
 from unicodedata import east_asian_width
@@ -29,6 +30,7 @@ def printed(value: float) -> float:
     return round(float(value) + copysign(1e-6, value), 3 if size < 100 else 2 if size < 1000 else 0)
 
 
+@lru_cache(4096)
 def num(value: float) -> str:
     shown = printed(value)
     text = f"{shown / 1e6:,.4g}M" if 1e6 <= abs(shown) < 1e10 else f"{shown:,.6g}"
@@ -49,6 +51,7 @@ def joined(items: Iterable[object]) -> str:
     return f"{', '.join(most)} and {last}" if most else last
 
 
+@lru_cache(4096)
 def width(text: str) -> float:
     """About how many ems `text` takes in a sans-serif font."""
     return sum(

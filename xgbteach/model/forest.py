@@ -42,6 +42,7 @@ class Forest:
 
         self.group = np.array(model["tree_info"], int)  # per tree: its class or target
         self.round_starts = np.array(model["iteration_indptr"], int)  # per round: its first tree
+        self.rounds = len(self.round_starts) - 1
         self.starts = np.cumsum([0] + [len(tree["left_children"]) for tree in trees])
 
         self.tree = np.repeat(np.arange(len(trees)), np.diff(self.starts))
@@ -91,6 +92,10 @@ class Forest:
 
     def __len__(self) -> int:
         return len(self.group)
+
+    def cut(self, first: int, stop: int) -> xgb.Booster:
+        """The booster of the rounds from `first` up to `stop`."""
+        return self.booster if stop - first == self.rounds else self.booster[first:stop]
 
     def round_of(self, tree: Any) -> Any:
         return np.searchsorted(self.round_starts, tree, side="right") - 1

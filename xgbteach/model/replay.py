@@ -40,7 +40,7 @@ def replay(model: Model, X: Any, y: Any, **params: Any) -> pd.DataFrame:
     """
     replayer = Replayer(model, X, y, **params)
     forest = replayer.forest
-    nodes = replayer.rounds(0, len(forest.round_starts) - 1)
+    nodes = replayer.rounds(0, forest.rounds)
     table = {
         "tree": forest.tree,
         "node": np.arange(len(forest.tree)) - forest.starts[forest.tree],
@@ -89,7 +89,7 @@ class Replayer:
         step = max(1, BLOCK // (len(self.rows) * forest.outputs * forest.parallel))
         for start in range(first, stop, step):
             end = min(start + step, stop)
-            routes = iter(self._leaves(forest.booster[start:end]))
+            routes = iter(self._leaves(forest.cut(start, end)))
             for trees in forest.trees_of(start, end):
                 p = formulas.predictions(forest.objective, margin.copy())
                 g, forms, noise = self._gradients(p)
@@ -117,7 +117,7 @@ class Replayer:
     def _margin_before(self, stop: int) -> np.ndarray:
         if self.y is None or not self.known:
             return self.margins[0].copy()
-        gap = len(self.forest.round_starts) // CHECKPOINTS + 1
+        gap = self.forest.rounds // CHECKPOINTS + 1
         while (kept := len(self.margins)) <= stop // gap:
             self.margins.append(self._advance(self.margins[-1], (kept - 1) * gap, kept * gap))
         return self._advance(self.margins[stop // gap], stop // gap * gap, stop)

@@ -28,12 +28,17 @@ def toy_data(
 def train_toy(
     max_depth: int = 3, data_seed: int = 0, label_seed: int = 0, **params: Any
 ) -> xgb.Booster:
-    """Train on `toy_data`. `params` go to `xgb.train`; `num_boost_round` is 1 unless given."""
+    """Train on `toy_data`. `params` are XGBoost's, and `num_boost_round` is 1 unless given."""
     return train(*toy_data(data_seed, label_seed), max_depth=max_depth, **params)
 
 
 def train(X: np.ndarray, y: np.ndarray, num_boost_round: int = 1, **params: Any) -> xgb.Booster:
-    return xgb.train(CLASSIC | params, xgb.DMatrix(X, y, nthread=1), num_boost_round)
+    """`xgb.train` without its callbacks and final copy, which on ten rows are half its time."""
+    rows = xgb.DMatrix(X, y, nthread=1)
+    booster = xgb.Booster(CLASSIC | params, [rows])
+    for round_ in range(num_boost_round):
+        booster.update(rows, round_)
+    return booster
 
 
 @dataclass

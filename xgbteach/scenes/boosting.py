@@ -29,7 +29,7 @@ def boosting(data_seed: int = 0, label_seed: int = 0) -> Scene:
 
     def view(rounds: int, objective: str) -> str:
         forest = trained(objective).forest
-        tree = replace(trace(trained(objective), rounds - 1), booster=forest.booster[:rounds])
+        tree = replace(trace(trained(objective), rounds - 1), booster=forest.cut(0, rounds))
         at = forest.splits[forest.tree[forest.splits] < rounds]
         splits = list(zip(*(a[at].tolist() for a in (forest.feature, forest.gain, forest.cover))))
         reasons = leaf_reasons(tree)

@@ -63,7 +63,7 @@ class Explorer:
         self.stored = stored_scores(forest.booster) | (more or {})
         best = forest.booster.attr("best_iteration")
         self.late = len(forest)  # the first tree after the best round
-        if best and int(best) + 1 < len(forest.round_starts):
+        if best and int(best) < forest.rounds:
             self.late = forest.round_starts[int(best) + 1]
         self.splits_of = cache(self._splits_of)
         self.rebuild = lru_cache(2)(replayer.rounds) if replayer else None

@@ -63,15 +63,36 @@ function wire(root, set) {
     event.stopPropagation();
   });
 
+  const parsed = document.createElement("template");
   return (part, html) => {
-    const focused = part.contains(document.activeElement) && document.activeElement;
-    part.innerHTML = html;
+    const focused = part.contains(document.activeElement);
+    parsed.innerHTML = html;
+    patch(part, parsed.content);
     if (picked) show();
-    if (!focused) return;
-    const buttons = all(part, "button, [role=button]");
-    const same = buttons.find((el) => el.textContent === focused.textContent);
-    (same ?? buttons.at(-1))?.focus({ preventScroll: true });
+    if (focused && !part.contains(document.activeElement))
+      part.querySelector("button, [role=button]")?.focus({ preventScroll: true });
   };
+}
+
+// Changes only what differs, which keeps focus and scroll, and spares the browser most of a layout.
+function patch(parent, source) {
+  const wanted = [...source.childNodes];
+  while (parent.childNodes.length > wanted.length) parent.lastChild.remove();
+  wanted.forEach((next, i) => {
+    const now = parent.childNodes[i];
+    if (!now) parent.append(next);
+    else if (now.nodeName !== next.nodeName) now.replaceWith(next);
+    else if (now.isEqualNode(next)) return;
+    else if (now.nodeType === Node.TEXT_NODE) now.data = next.data;
+    else {
+      for (const name of now.getAttributeNames())
+        if (!next.hasAttribute(name)) now.removeAttribute(name);
+      for (const name of next.getAttributeNames())
+        if (now.getAttribute(name) !== next.getAttribute(name))
+          now.setAttribute(name, next.getAttribute(name));
+      patch(now, next);
+    }
+  });
 }
 
 function sort(heading) {
