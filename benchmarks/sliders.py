@@ -41,24 +41,30 @@ from xgbteach.live import Figure
 from xgbteach.scenes.scene import Control, Scene
 Figure(Scene("", [lambda data_seed: f"<p>{data_seed}</p>"], [Control("data_seed", 0, range(200))]))
 """
-# Finished: the output has changed, shows no progress bar, has its pictures, and has been painted.
+# Painted: the new content is all there and on screen. Settled: the output's last change is too.
 MOVE = """async (handle, key) => {
   const output = handle.closest(".jp-OutputArea-output");
   const view = output.querySelector(".xt") ?? output.querySelector(".widget-output");
-  const last = () => view.textContent.match(view.matches(".xt") ? /.+/s : /done \\d+/)?.[0];
-  const before = last(), start = performance.now();
+  const content = () => view.textContent.match(view.matches(".xt") ? /.+/s : /done \\d+/)?.[0];
+  const before = content(), start = performance.now();
+  let painted, settled, quiet, watcher;
   await new Promise((done, fail) => {
-    new MutationObserver((_, watcher) => {
-      if (!last() || last() === before || view.querySelector("progress")) return;
-      watcher.disconnect();
-      done();
-    }).observe(view, { childList: true, subtree: true, characterData: true });
+    watcher = new MutationObserver(async () => {
+      if (!content() || content() === before || view.querySelector("progress")) return;
+      clearTimeout(quiet);
+      await Promise.all([...view.querySelectorAll("img")].map((image) => image.decode()));
+      await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
+      settled = (performance.now() - start) / 1000;
+      painted ??= settled;
+      quiet = setTimeout(done, 150);
+    });
+    const all = { childList: true, subtree: true, characterData: true, attributes: true };
+    watcher.observe(view, all);
     setTimeout(() => fail(new Error("The figure did not change")), 20000);
     handle.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
   });
-  await Promise.all([...view.querySelectorAll("img")].map((image) => image.decode()));
-  await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-  return (performance.now() - start) / 1000;
+  watcher.disconnect();
+  return [painted, settled];
 }"""
 UP, DOWN = ["ArrowRight"], ["ArrowLeft"]
 FIGURES = {  # code: the slider, and its moves
@@ -92,7 +98,7 @@ def run(folder):
             handle = output.locator(".widget-hslider", has_text=name).locator(".noUi-handle")
             handle.evaluate("el => el.scrollIntoView({block: 'start'})")
             page.wait_for_timeout(500)
-            pauses = np.random.default_rng(0).uniform(150, 200, len(keys))  # off the frame's beat
+            pauses = np.random.default_rng(0).uniform(50, 100, len(keys))  # off the frame's beat
             return [
                 page.wait_for_timeout(p) or handle.evaluate(MOVE, k) for p, k in zip(pauses, keys)
             ]
@@ -102,14 +108,16 @@ def run(folder):
         for _ in range(6):
             for cell, own in enumerate(times):
                 own += moves(cell, "data_seed", UP * 10)
-        lab, plots, drawing, echo = map(median, times)
-        report("`lab`", lab, "`interact`, `plot_tree`, five `plot_importance`", plots)
-        report("`lab`", lab, "`interact`, `to_graphviz`, printed scores", drawing)
-        report("a slider that only echoes its value", echo)
+        lab, plots, drawing, echo = np.median(times, axis=1)
+        for i, when in enumerate(["painted", "settled"]):
+            report(f"`lab`, {when}", lab[i], "`interact` with XGBoost's plots", plots[i])
+            report(f"`lab`, {when}", lab[i], "`interact` with `to_graphviz`", drawing[i])
+        report("a slider that only echoes its value", echo[0])
         command(page, "notebook:shutdown-kernel")
 
         start("figures.ipynb", "xt.lab()", *FIGURES)
         for cell, (code, (name, keys)) in enumerate(FIGURES.items(), 1):
-            ours, lab = median(moves(cell, name, keys)), median(moves(0, "data_seed", UP * 15))
+            turns = moves(cell, name, keys), moves(0, "data_seed", UP * 15)
+            ours, lab = (median(painted for painted, _ in turn) for turn in turns)
             what = f"`{code[3 : code.index('(')]}`" + ", 1,000 trees" * ("large" in code)
             report(what + ", 100,000 rows" * ("rows" in code), ours, "`lab`", lab)

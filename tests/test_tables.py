@@ -126,6 +126,8 @@ def test_a_column_of_codes_becomes_text_with_a_warning(saved):
         ("5.1,3.5,x\n4.9,3,y\n", "t.csv", "first row holds data"),
         ("a,a\n1,2\n", "t.csv", "Two columns are named 'a'"),
         ("a,b\n1,2\n3,4\n5,6,7\n", "t.csv", "Row 4 has more cells"),
+        ('a,b\n1,"x\n2,y\n', "t.csv", "quote in row 2 is never closed"),
+        ("a,b\n" + "1,1\n" * 9 + "x,1\ny,1\n", "t.csv", "'x' in row 11 of 'a' is not a number"),
         ("a,b\n2024-02-30,1\n", "t.csv", "not a real date"),
         ("a,b\n1,2\n", "t.xlsx", "cannot be read"),
         ("a,b\n1,2\n", "t.parquet", "cannot be read"),

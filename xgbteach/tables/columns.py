@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Collection
 from contextlib import suppress
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -47,24 +48,24 @@ def typed(
     columns: dict[str, pd.Series] = {}
     readings: dict[str, dict[str, pd.Series]] = {}  # column -> decimal mark -> its numbers
     days: dict[str, pd.Series] = {}
-    for name in table.columns:
-        column = columns[name] = table[name]
-        if (
-            not isinstance(column.dtype, pd.StringDtype)
-            and column.dtype != object
-            and name not in text
-        ):
-            continue
-        cells = column.astype("str").str.strip()
-        cells = cells.where(cells != "")
-        if name not in text and (found := _plain_numbers(cells)):
+    spread: dict[str, pd.Index] = {}  # column -> for each row, the first row with the same cell
+    for name, column in table.items():
+        columns[name] = column
+        if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
+            if name not in text:
+                continue
+        elif name not in text and (found := _plain_numbers(column)):
             readings[name] = found
             continue
-        cells = columns[name] = cells.mask(cells.str.lower().isin(BLANKS))
+        # From here on each distinct cell is read once, under the first row that holds it.
+        codes = pd.factorize(column := column.astype("str"), use_na_sentinel=False)[0]
+        cells = column.iloc[np.unique(codes, return_index=True)[1]].str.strip()
+        spread[name], counts = cells.index[codes], pd.Series(np.bincount(codes), cells.index)
+        cells = cells.mask(cells.str.lower().isin(BLANKS))
         values = cells.mask(cells.str.lower().isin(NO_NUMBER)).dropna()
-        if name not in text and (found := _numbers(values)):
+        if name not in text and (found := _numbers(values, counts)):
             readings[name] = found
-        elif name not in text and _mostly(values, values.str.fullmatch(DATE), "a date"):
+        elif name not in text and _all_fit(values, values.str.fullmatch(DATE), counts, "a date"):
             days[name] = values
         else:
             columns[name] = cells.astype("category")
@@ -84,13 +85,15 @@ def typed(
         columns[name] = first
     order = dates or _date_order(days)
     columns |= {name: _dates(values, order) for name, values in days.items()}
+    columns |= {n: columns[n].reindex(rows).set_axis(table.index) for n, rows in spread.items()}
     result = pd.DataFrame(columns, table.index).dropna(how="all").reset_index(drop=True)
     return pd.DataFrame({name: _whole(column) for name, column in result.items()})
 
 
 def _plain_numbers(cells: pd.Series) -> dict[str, pd.Series]:
     """The common case, in one pass: Python's own spelling, where no dot could group thousands."""
-    with suppress(pa.ArrowInvalid):
+    with suppress(pa.ArrowException):
+        cells = cells.astype("str")
         numbers = pd.Series(pa.array(cells).cast(pa.float64()).to_numpy(False), cells.index)
         if not cells.str.contains(".", regex=False).any():
             return {".": numbers, ",": numbers}
@@ -99,14 +102,14 @@ def _plain_numbers(cells: pd.Series) -> dict[str, pd.Series]:
     return {}
 
 
-def _numbers(values: pd.Series) -> dict[str, pd.Series]:
+def _numbers(values: pd.Series, counts: pd.Series) -> dict[str, pd.Series]:
     """The column's numbers under each decimal mark that can read all of it."""
     if not values.str.contains(r"\d").any():
         return {}
     bare = values.str.replace("[€$£¥ \u00a0\u202f'’]", "", regex=True).str.replace("−", "-")
     bare = bare.str.replace(r"^\(?(.*\d)[)-]$", r"-\1", regex=True)  # accountants' (5) and 5-
     fits = {mark: bare.str.fullmatch(pattern) for mark, pattern in SPELLINGS.items()}
-    if not _mostly(values, max(fits.values(), key=pd.Series.sum), "a number"):
+    if not _all_fit(values, max(fits.values(), key=pd.Series.sum), counts, "a number"):
         return {}
     scale = 1 + 99 * bare.str.endswith("%")
     return {
@@ -117,9 +120,9 @@ def _numbers(values: pd.Series) -> dict[str, pd.Series]:
     }
 
 
-def _mostly(values: pd.Series, fits: pd.Series, kind: str) -> bool:
-    """Whether all `values` are of this kind. Where only most are, the user is told."""
-    if fits.all() or fits.mean() < 0.5:
+def _all_fit(values: pd.Series, fits: pd.Series, counts: pd.Series, kind: str) -> bool:
+    """Whether all `values` are of this kind. Where only most rows are, the user is told."""
+    if fits.all() or np.average(fits, weights=counts[values.index]) < 0.5:
         return bool(len(values) and fits.all())
     strays = values[~fits]
     fault = f"{strays.iloc[0]!r} in row {strays.index[0] + 1} of {values.name!r} is not {kind}"
@@ -128,7 +131,7 @@ def _mostly(values: pd.Series, fits: pd.Series, kind: str) -> bool:
             f"{fault} like the others: mend it, or give text=[{values.name!r}] (--text)."
         )
     warnings.warn(
-        f"{fault}, nor are {len(strays) - 1:,} more, so it is read as text.", stacklevel=4
+        f"{fault}, nor are {len(strays) - 1:,} other values, so it is read as text.", stacklevel=4
     )
     return False
 

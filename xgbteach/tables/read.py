@@ -1,14 +1,12 @@
-"""From a file to a table: find the header and the cells, whatever the format."""
+"""From a file to a table: its cells, whatever the format."""
 
 import csv
 import io
 import re
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from itertools import filterfalse, islice
 from os import PathLike
 from pathlib import Path
-from statistics import multimode
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
@@ -20,11 +18,10 @@ import pyarrow.csv
 import pyarrow.parquet
 from python_calamine import CalamineError, CalamineWorkbook
 
-from ..model.rows import listing
 from .columns import find_column, typed
+from .header import TOP, find_header, named
 
 MAX_MB, MAX_COLUMNS, MAX_CELLS = 500, 2000, 250_000_000
-TOP = 200  # rows in which the separator and the header are looked for
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "gb18030", "cp932", "cp949")
 
 
@@ -91,7 +88,7 @@ def _workbook(path: Path) -> pd.DataFrame:
         _limit(sheet.width, MAX_COLUMNS, "columns")
         rows = sheet.to_python(skip_empty_area=False)
     top = [[_spelled(cell) for cell in row] for row in rows[:TOP]]
-    start = _header(top)
+    start = find_header(top)
     columns = [
         pd.Series([None if cell == "" else cell for cell in cells], dtype=float)
         if all(type(cell) in (float, int) or cell == "" for cell in cells)
@@ -99,7 +96,7 @@ def _workbook(path: Path) -> pd.DataFrame:
         for cells in zip(*rows[start + 1 :])
     ]
     table = pd.DataFrame(dict(enumerate(columns)))
-    return _named(table.set_axis(table.index + start + 1), top[start])
+    return named(table.set_axis(table.index + start + 1), top[start])
 
 
 def _spelled(cell: object) -> str:
@@ -122,7 +119,7 @@ def _delimited(path: Path, encoding: str | None) -> tuple[pd.DataFrame, str | No
     dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t|")) if sample else None
     separator = (dialect and dialect.delimiter) or ","
     top = list(csv.reader(lines, delimiter=separator))
-    start = _header(top)
+    start = find_header(top)
     width = len(top[start])
     _limit(width, MAX_COLUMNS, "columns")
 
@@ -134,7 +131,7 @@ def _delimited(path: Path, encoding: str | None) -> tuple[pd.DataFrame, str | No
 
     names = [str(i) for i in range(width)]
     table = pyarrow.csv.read_csv(
-        pa.py_buffer(text.encode() + b"\n"),
+        pa.py_buffer(text.encode() + b"\n\n"),
         pyarrow.csv.ReadOptions(column_names=names, use_threads=False),
         pyarrow.csv.ParseOptions(
             delimiter=separator,
@@ -142,52 +139,19 @@ def _delimited(path: Path, encoding: str | None) -> tuple[pd.DataFrame, str | No
             ignore_empty_lines=False,
             invalid_row_handler=set_aside,
         ),
-        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+        pyarrow.csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.large_string()),
+            null_values=[""],
+            strings_can_be_null=True,
+        ),
     ).to_pandas()
     if long := [n for n, cells in uneven.items() if n > start and "".join(cells[width:]).strip()]:
         raise ValueError(f"Row {long[0] + 1} has more cells than the header has names.")
     table.index = pd.RangeIndex(len(table) + len(uneven)).difference(list(uneven))
+    last = len(table) + len(uneven) - 1  # the empty row added above, unless a quote swallowed it
+    if last in uneven or table.loc[last].notna().any():
+        raise ValueError(f"A quote in row {last + 1} is never closed.")
     if short := {n: (cells + [""] * width)[:width] for n, cells in uneven.items() if n > start}:
         table = pd.concat([table, pd.DataFrame(short.values(), list(short), names)]).sort_index()
-    table = _named(table.loc[start + 1 :], top[start])
+    table = named(table.loc[start + 1 :], top[start])
     return table, "." if separator == "," else None
-
-
-def _header(top: Sequence[Sequence[str]]) -> int:
-    """The first row that spans the table. Titles and notes above it fill fewer cells."""
-    filled = [[i for i, cell in enumerate(row) if cell.strip()] for row in top]
-    if not any(filled):
-        raise ValueError("The file is empty.")
-    last = max(multimode(cells[-1] for cells in filled if cells))
-    first = min(cells[0] for cells in filled if cells)
-    spans = [bool(c) and c[-1] >= last and 2 * len(c) > last - first for c in filled]
-    if not any(spans):
-        raise ValueError("No row names the columns: add a header above the data.")
-    return spans.index(True)
-
-
-def _named(table: pd.DataFrame, header: Sequence[str]) -> pd.DataFrame:
-    for _ in range(min(TOP, len(table))):
-        if not _is_footer([str(c).strip() for c in table.iloc[-1].dropna()], table.shape[1]):
-            break
-        table = table.iloc[:-1]
-    names = [name.strip() for name in header[: table.shape[1]]]
-    numbers = pd.to_numeric(pd.Series(names).str.replace(",", "."), errors="coerce").dropna()
-    if 2 * len(numbers) > len(names) and not (numbers.diff().dropna() == 1).all():
-        raise ValueError(f"The first row holds data ({listing(names, 3)}): add a row of names.")
-    if twice := [name for name, n in Counter(names).items() if name and n > 1]:
-        raise ValueError(f"Two columns are named {listing(twice)}: rename one.")
-    used = [
-        bool(name) or table.iloc[:, i].replace("", None).notna().any()
-        for i, name in enumerate(names)
-    ]
-    return table.set_axis([name or f"column {i + 1}" for i, name in enumerate(names)], axis=1).loc[
-        :, used
-    ]
-
-
-def _is_footer(cells: list[str], width: int) -> bool:
-    """A row of totals, or a lone note under a table of three or more columns."""
-    first, *rest = [cell for cell in cells if cell] or [""]
-    note = width > 2 and not rest and bool(re.match(r"[^-\d].*[ :`]", first))
-    return not first or note or first.casefold().rstrip(":") in ("total", "totals", "grand total")
