@@ -90,7 +90,7 @@ def test_a_fast_drag_ends_on_its_last_value_and_moves_one_lab(server, page):
     expect(second.locator(".xt-lit")).to_have_count(0)
 
 
-@pytest.mark.parametrize("lesson", course.notebooks()[1:5], ids=lambda path: path.stem[:2])
+@pytest.mark.parametrize("lesson", course.notebooks()[1:-1], ids=lambda path: path.stem[:2])
 def test_every_figure_and_exercise(server, page, lesson):
     figures = run(server, page, lesson.name)
     expect(page.locator(".xt-ask")).to_have_count(4)

@@ -82,6 +82,15 @@ def test_one_far_round_rebuilds_in_any_order(objective, kind):
         assert replayer.rounds(first, first + 1).agrees.all()
 
 
+@pytest.mark.parametrize("setting", ["hist", "parallel", "dart"])
+def test_a_long_model_is_read_in_pieces(setting):
+    booster, _, X, y, _ = make("multi:softprob", "frame", rounds=130, eta=0.02, **SETTINGS[setting])
+    assert_scores_match(booster)
+    table = xt.splits(booster)
+    assert table["round"].max() == 129 and 60 in set(table.categories.explode())
+    assert xt.replay(booster, X, y).agrees.all() == (setting != "dart")
+
+
 @pytest.mark.parametrize("scale", [1e-2, 1, 1e7])
 def test_agreement_is_as_strict_at_any_scale(scale):
     _, _, X, y, _ = make("reg:squarederror")

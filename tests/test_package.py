@@ -23,7 +23,7 @@ def test_the_wheel_holds_the_course_and_runs_every_export(tmp_path):
     with ZipFile(ProjectBuilder(ROOT).build("wheel", tmp_path)) as wheel:
         wheel.extractall(site := tmp_path / "site é")
     shipped = sorted(path.name for path in site.rglob("*.ipynb"))
-    assert shipped == [path.name for path in course.notebooks()] and len(shipped) == 6
+    assert shipped == [path.name for path in course.notebooks()] and shipped
     options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site), "PATH": ""}}
     code = "from xgbteach import course; assert 'site' in course.notebooks()[0].parts[-4]"
     subprocess.run([sys.executable, "-c", code], check=True, **options)

@@ -98,6 +98,7 @@ def test_blanks_go_one_learned_way():
 
 def test_code_2_is_red():
     X = pd.DataFrame({"colour": pd.Categorical(["red", "green", "blue"] * 2)})
-    model = xgb.XGBRegressor(n_estimators=1, enable_categorical=True).fit(X, [9, 0, 0] * 2)
+    model = xgb.XGBRegressor(n_estimators=2, enable_categorical=True).fit(X, [9, 0, 0] * 2)
     assert "colour:{2}" in xt.to_graphviz(model).source
     assert xt.splits(model).categories[0] == ["red"]
+    assert any("colour is red" in text.get_text() for text in xt.plot_tree(model, 1).texts)

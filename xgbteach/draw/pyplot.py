@@ -28,8 +28,8 @@ def plot_tree(
     model: Model, tree: int = 0, ax: Axes | None = None, levels: int | None = None
 ) -> Axes:
     """Draw one tree. Below `levels` it is folded; by default as many levels show as can be read."""
-    forest, within = read_tree(model, tree)
-    root = tree_nodes(forest, within, category_labels(forest))
+    booster = as_booster(model)
+    root = tree_nodes(*read_tree(booster, tree), category_labels(booster))
     if levels is None:
         depths = sorted(node.depth for node in root.splits())
         levels = depths[ACROSS - 1] if len(depths) >= ACROSS else None

@@ -59,8 +59,7 @@ def freeze(scene: Scene) -> str:
 
 
 def _kept(control: Control) -> list[Any]:
-    kept = {control.value, *(control.coarse or control.values)}
-    return [value for value in control.values if value in kept]
+    return sorted({control.value, *(control.coarse or control.values)}, key=control.values.index)
 
 
 def _states(scene: Scene, grid: dict[str, list[Any]]) -> tuple[list[dict[str, Any]], bool]:

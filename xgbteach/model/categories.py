@@ -1,27 +1,26 @@
 """The labels behind a model's category codes."""
 
 from contextlib import suppress
-from itertools import pairwise
 from typing import Any
 
 import pandas as pd
+import xgboost as xgb
 
-from .forest import Forest
+from .forest import VERSION, Forest
 
 
-def category_labels(forest: Forest, X: Any = None) -> dict[int, list[Any]]:
-    """Each categorical feature's labels in code order: the model's own, or else those of `X`.
-
-    Models from before XGBoost 3.1 store no labels, and 3.2 cuts non-ASCII labels short.
-    """
+def category_labels(booster: xgb.Booster, X: Any = None) -> dict[int, list[Any]]:
+    """Each categorical feature's labels in code order: the model's own, or else those of `X`."""
+    features = [i for i, kind in enumerate(booster.feature_types or []) if kind == "c"]
     labels = {}
-    for feature, kind in enumerate(forest.booster.feature_types or []):
-        if kind != "c":
-            continue
-        if forest.encoding and (stored := _decode(forest.encoding[feature])):
-            labels[feature] = stored
-        elif isinstance(X, pd.DataFrame):
-            labels[feature] = list(X.iloc[:, feature].astype("category").cat.categories)
+    for feature in features if isinstance(X, pd.DataFrame) else []:
+        labels[feature] = list(X.iloc[:, feature].astype("category").cat.categories)
+    if features and not (stored := booster.get_categories(export_to_arrow=True)).empty():
+        for feature, (_, array) in enumerate(stored.to_arrow()):
+            with suppress(ValueError):  # XGBoost 3.2 cuts labels short unless all are ASCII
+                own = [] if array is None else array.to_pylist()
+                if own and (VERSION > (3, 2) or str(own).isascii()):
+                    labels[feature] = own
     return labels
 
 
@@ -29,15 +28,3 @@ def listed_categories(forest: Forest, at: Any, labels: dict[int, list[Any]]) -> 
     """The categories that the split at entry `at` sends right."""
     known = labels.get(forest.feature[at], [])
     return [known[code] if code < len(known) else f"code {code}" for code in forest.codes[at]]
-
-
-def _decode(entry: dict[str, Any]) -> list[Any]:
-    if "offsets" not in entry:
-        return list(entry["values"])
-    intact = "utf8_bytes" in entry
-    data = bytes(byte % 256 for byte in entry["utf8_bytes" if intact else "values"])
-    with suppress(UnicodeDecodeError):
-        return [
-            data[a:b].decode("utf-8" if intact else "ascii") for a, b in pairwise(entry["offsets"])
-        ]
-    return []

@@ -29,7 +29,10 @@ if sys.platform == "linux":
     limit = 2**31 + 50 * len(data)
     resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-sys.stdout.buffer.write(xgboost.Booster(model_file=data).save_raw("ubj"))
+booster = xgboost.Booster(model_file=data)
+if b"gblinear" not in data and booster.num_boosted_rounds():
+    booster[0:]
+sys.stdout.buffer.write(booster.save_raw("ubj"))
 """
 
 

@@ -33,7 +33,7 @@ class Rows:
                 f"The model needs rows of {len(forest.names)} columns, but X has shape {X.shape}."
             )
         self.names = list(X.columns) if isinstance(X, pd.DataFrame) else forest.names
-        self.labels = category_labels(forest, X)
+        self.labels = category_labels(booster, X)
         if isinstance(X, pd.DataFrame):
             columns = [_numbers(X.iloc[:, i], self.labels.get(i)) for i in range(X.shape[1])]
             X = np.column_stack(columns)

@@ -22,7 +22,7 @@ def importance(model: Model) -> pd.DataFrame:
 def splits(model: Model) -> pd.DataFrame:
     """A row for each split of each tree. Grouping it by feature gives `importance`."""
     forest = read_forest(model)
-    at, labels = forest.splits, category_labels(forest)
+    at, labels = forest.splits, category_labels(forest.booster)
     tree = forest.tree[at]
     threshold = forest.value[at].astype(float)
     categories = np.full(len(at), None)

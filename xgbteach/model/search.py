@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-import xgboost as xgb
 
+from .forest import VERSION
 from .formulas import score
 from .settings import Settings
 
 # Two cuts whose gains are equal on paper are told apart by rounding, which changed in 3.4.
-ROUNDS_THE_STEP = tuple(map(int, xgb.__version__.split(".")[:2])) >= (3, 4)
+ROUNDS_THE_STEP = VERSION >= (3, 4)
 
 
 @dataclass(frozen=True)

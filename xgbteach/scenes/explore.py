@@ -57,7 +57,7 @@ class Explorer:
         if not len(forest):
             raise ValueError("This model has no trees yet.")
         self.forest, self.replayer, self.dates = forest, replayer, dates
-        self.labels = labels or category_labels(forest)
+        self.labels = labels or category_labels(forest.booster)
         kind = "class" if forest.objective.startswith("multi") else "target"
         self.classes = [f"{kind} {name}" for name in classes or range(forest.outputs)]
         self.stored = stored_scores(forest.booster) | (more or {})
