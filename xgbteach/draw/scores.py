@@ -36,11 +36,12 @@ def scores_table(
         if np.isnan(value):
             return '<td data-value="-Infinity"><div>–</div></td>'
         star = '<span role="img" aria-label="leader">★</span> ' * bool(lead[measure][feature])
-        place = f"<small>#{rank[measure][feature]} </small>" if rank and value > 0 else ""
+        place = f"#{rank[measure][feature]} " if rank and value > 0 and not star else ""
         bar = f'<i style="width:{100 * max(value, 0) / top[measure]:.0f}%"></i>'
-        inner = f"{star or place}{num(value)}{bar}"
+        inner = (f"<small>{place}</small>" if place else star) + num(value) + bar
         if action and measure in METRICS:
-            label = escape(f"{measure} of {names[feature]}: {num(value)}") + ", leader" * bool(star)
+            label = escape(f"{measure} of {names[feature]}: {place}{num(value)}")
+            label += ", leader" * bool(star)
             inner = f'<button {action(feature, measure)} aria-label="{label}">{inner}</button>'
         else:
             inner = f"<div>{inner}</div>"

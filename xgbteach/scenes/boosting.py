@@ -53,7 +53,7 @@ def boosting(data_seed: int = 0, label_seed: int = 0) -> Scene:
 def _history(forest: Forest, rounds: int, rows: int) -> str:
     """The root's cover and each feature's total_gain, against rounds on a log scale."""
     drawn = np.unique(np.geomspace(1, rounds, 40).round().astype(int)) - 1
-    x, span = np.log(drawn + 1).tolist(), (0.0, float(np.log(LAST)))
+    x, span = np.log(drawn + 1).tolist(), (-0.3, float(np.log(LAST)))
     ticks = {float(np.log(tick)): str(tick) for tick in (1, 10, 100)}
 
     frame, cover = Frame(span, (0, 1.15 * rows), 190, 128, 26), forest.cover[forest.starts[drawn]]

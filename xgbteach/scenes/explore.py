@@ -110,7 +110,7 @@ class Explorer:
 
     def _late_share(self, at: np.ndarray, terms: np.ndarray) -> str:
         share = terms[self.forest.tree[at] >= self.late].sum() / terms.sum()
-        return "under 0.1%" if 0 < share < 0.001 else f"{share:.1%}"
+        return f"{share:.1%}" if share >= 0.001 else "under 0.1%" if share else "none"
 
     def scores(self, classes: str) -> str:
         forest, at = self.forest, self.splits_of(classes)
