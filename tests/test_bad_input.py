@@ -64,7 +64,8 @@ def test_wrong_arguments():
         (lambda: xt.plot_importance(train_t(), "gains"), "metric must be"),
         (lambda: xt.explore(train_t(), y=T_LABELS), "pass X"),
         (lambda: xt.lab(max_depth=0), "from 1 to 6"),
-        (lambda: xt.walkthrough(data_seed=-1), "data_seed must be"),
+        (lambda: xt.walkthrough(data_seed=-1), "data_seed has stops"),
+        (lambda: xt.regularise().set(gamma=0.33), "none at 0.33"),
         (lambda: xt.exercise("nope"), "no exercise"),
     ]:
         with pytest.raises(ValueError, match=message):

@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 
 import xgbteach as xt
 from xgbteach.draw.text import num
-from xgbteach.scenes.scene import frames
+from xgbteach.live import STILL_WIDTH
+from xgbteach.scenes.scene import frames, static
 
 FIGURES = [xt.lab, xt.walkthrough, xt.be_the_tree, xt.regularise, xt.boosting]
 FIGURES += [xt.seed_ranks, xt.weak_signal, xt.copied_column, xt.fever_and_cough]
@@ -151,3 +152,21 @@ def test_explore_by_class(wide):
     own = table.query("output == 2 and feature == 'f0'").gain.sum()
     assert soup(figure).select_one('[data-pick="f0.total_gain"]').text.endswith(num(own))
     assert figure.controls["tree"].value == 2 and "get_score" not in figure.html
+
+
+def test_changing_tree_returns_to_its_root(wide):
+    figure = xt.explore(wide[0])
+    figure.set(top=7)
+    assert "from node 7" in figure.html
+    figure.set(tree=4)
+    assert "Tree 4" in figure.html and "from node" not in figure.html
+
+
+def test_stills_are_not_clipped(page, wide):
+    figures = [make() for make in FIGURES] + [xt.explore(*wide)]
+    for figure in figures:
+        view = f'<div class="xt" style="width: {STILL_WIDTH}px">{figure.html}</div>'
+        page.set_content(f"<!doctype html><style>{static('view.css')}</style>{view}")
+        assert page.locator(".xt").bounding_box()["height"] <= figure.scene.height, (
+            figure.scene.caption
+        )

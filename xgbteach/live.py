@@ -10,7 +10,7 @@ import ipywidgets
 import traitlets
 from IPython.display import display
 
-from .scenes.scene import Control, Scene, State, frames, inputs, render, static
+from .scenes.scene import Control, Scene, frames, inputs, render, static
 
 STILL_WIDTH = 820
 
@@ -50,11 +50,10 @@ class Figure(ipywidgets.VBox):
 
     def set(self, **changes: Any) -> None:
         """Move several controls at once, and draw the parts that depend on them."""
+        for control in self.scene.controls:
+            if (value := changes.get(control.name)) not in (None, self.state[control.name]):
+                changes = control.move(value) | changes
         moved = {name for name, value in changes.items() if self.state[name] != value}
-        for name in moved & self.controls.keys():
-            Control(
-                name, changes[name], self._control(name).values
-            )  # refuses a value off its scale
         self.state = self.state | changes
         for name in moved & self.controls.keys():
             self.controls[name].value = changes[name]
@@ -62,9 +61,6 @@ class Figure(ipywidgets.VBox):
             if moved.intersection(inputs(part)):
                 for html in frames(part, self.state):
                     setattr(self.view, f"part{i}", html)
-
-    def _control(self, name: str) -> Control:
-        return next(control for control in self.scene.controls if control.name == name)
 
     def _widget(self, control: Control) -> Any:
         values = control.values
@@ -76,12 +72,7 @@ class Figure(ipywidgets.VBox):
             widget = ipywidgets.IntSlider(min=values[0], max=values[-1], step=values.step, **common)
         else:
             widget = ipywidgets.SelectionSlider(options=[(f"{v:g}", v) for v in values], **common)
-
-        def moved(change: State) -> None:
-            if change["new"] != self.state[control.name]:
-                self.set(**control.move(change["new"]))
-
-        widget.observe(moved, "value")
+        widget.observe(lambda change: self.set(**{control.name: change["new"]}), "value")
         return widget
 
     def _ipython_display_(self) -> None:

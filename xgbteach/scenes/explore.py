@@ -88,7 +88,7 @@ class Explorer:
             ),
         ]
         caption = "A model's five metrics, the splits behind one number, and one of its trees."
-        return Scene(caption, [self.scores, self.sources, self.tree], controls, height=800)
+        return Scene(caption, [self.scores, self.sources, self.tree], controls, height=900)
 
     def _splits_of(self, classes: str) -> np.ndarray:
         forest, at = self.forest, self.forest.splits

@@ -37,7 +37,7 @@ def regularise(data_seed: int = 0, label_seed: int = 0) -> Scene:
         Control("gamma", 0, [step / 20 for step in range(11)], coarse=[0, 0.1, 0.2, 0.3, 0.4, 0.5]),
         Control("min_child_weight", 1, range(1, 7)),
     ]
-    return Scene("How three parameters remove splits and move the metrics.", [view], controls, 490)
+    return Scene("How three parameters remove splits and move the metrics.", [view], controls, 500)
 
 
 def fate(split: Node, usual: Traced, tree: Traced) -> str:

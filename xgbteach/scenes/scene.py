@@ -23,11 +23,18 @@ class Control:
     also: Callable[[Any], State] = lambda _: {}  # how other controls follow a move to a value
 
     def __post_init__(self) -> None:
-        if self.values and self.value not in self.values:
+        self._require(self.value)
+
+    def _require(self, value: Any) -> None:
+        if self.values and value not in self.values:
             first, last = self.values[0], self.values[-1]
-            raise ValueError(f"{self.name} must be from {first} to {last}, not {self.value!r}.")
+            raise ValueError(
+                f"{self.name} has stops from {first} to {last}, and none at {value!r}."
+            )
 
     def move(self, value: Any) -> State:
+        """All that changes when this control goes to `value`."""
+        self._require(value)
         return {self.name: value} | self.also(value)
 
     @property
