@@ -52,7 +52,7 @@ def seed_ranks() -> Scene:
                 f'<progress value="{run + 1}" max="{RUNS}"></progress> Run {run + 1} of {RUNS}'
             )
             if run + 1 == RUNS:
-                steady = [m for m, v in wins.items() if np.count_nonzero(v) == 1]
+                steady = [m for m, v in wins.items() if set(v) <= {0, RUNS}]
                 finding = (
                     f"Each number counts the runs, of {RUNS}, in which that feature came first "
                     "or tied for it. "
