@@ -42,6 +42,7 @@ FORMS = {
     "crlf": CLEAN.replace("\n", "\r\n"),
     "thousands": SEMICOLONS.replace("1200", "1.200").replace("-15000", "-15.000"),
     "currency": CLEAN.replace("1200.25", '"$1,200.25"').replace("-15000", "(15000)"),
+    "units": CLEAN.replace("1.5,", "1.5 m,").replace("2.25,", "2.25 m,").replace("\n3,", "\n3 m,"),
     "empty rows": "\n\n" + CLEAN.replace("\n", "\n,,,,\n\n"),
     "title": "Customers, March\nExported 1,5\n\n" + SEMICOLONS,
     "padded title": "Customers,,,,\n,,,,\n" + CLEAN,
@@ -159,6 +160,7 @@ def customers(saved):
             "noise": rng.normal(size=400).round(4),
             "plan": rng.choice(["basic", "Basic", "pro"], 400),
             "joined": pd.Timestamp(2024, 1, 1) + pd.to_timedelta(day, "D"),
+            "huge": 1e300,
             "stars": rng.integers(1, 6, 400),
             "Left": np.where(day > 150, rng.choice(["yes", "YES"], 400), "no"),
         }
@@ -172,6 +174,7 @@ def test_fit_says_what_it_chose(customers):
     assert fitted.names == ["noise", "plan", "joined", "stars"]
     assert len(fitted.classes) == len(fitted.labels[1]) == 2
     assert fitted.notes["Set aside"].count("identifier") == 3
+    assert "huge (numbers too large" in fitted.notes["Set aside"]
     assert "no target (3)" in fitted.notes["Set aside"]
     assert fitted.permutation.argmax() == 2
     assert (

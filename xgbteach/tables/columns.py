@@ -1,5 +1,6 @@
 """From columns of text to numbers, dates and categories. Nothing ambiguous is guessed."""
 
+import re
 import warnings
 from collections.abc import Collection
 from contextlib import suppress
@@ -106,7 +107,11 @@ def _numbers(values: pd.Series, counts: pd.Series) -> dict[str, pd.Series]:
     """The column's numbers under each decimal mark that can read all of it."""
     if not values.str.contains(r"\d").any():
         return {}
-    bare = values.str.replace("[€$£¥ \u00a0\u202f'’]", "", regex=True).str.replace("−", "-")
+    unit = re.search(r"(?<=\d) ?([^\W\d]|°)[^\d]{0,6}$", values.iloc[0])  # such as " kg"
+    bare = (
+        values.str.removesuffix(unit[0]) if unit and values.str.endswith(unit[0]).all() else values
+    )
+    bare = bare.str.replace("[€$£¥ \u00a0\u202f'’]", "", regex=True).str.replace("−", "-")
     bare = bare.str.replace(r"^\(?(.*\d)[)-]$", r"-\1", regex=True)  # accountants' (5) and 5-
     fits = {mark: bare.str.fullmatch(pattern) for mark, pattern in SPELLINGS.items()}
     if not _all_fit(values, max(fits.values(), key=pd.Series.sum), counts, "a number"):

@@ -130,6 +130,8 @@ def _unfit(column: pd.Series) -> str:
         return "empty"
     if column.dtype.kind not in "iufbM" and not text:
         return "neither numbers, dates nor text"
+    if column.dtype.kind == "f" and values.abs().max() > np.finfo(np.float32).max:
+        return "numbers too large for XGBoost"
     whole = column.dtype.kind in "iuf" and (values % 1 == 0).all()
     counter = whole and kinds == len(column) and values.max() - values.min() < 1.1 * kinds
     named = (text or whole) and kinds > 10 and ID_NAME.search(str(column.name))
