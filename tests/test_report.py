@@ -2,6 +2,7 @@ import base64
 import gzip
 import os
 import re
+import sys
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,8 @@ def report(tmp_path_factory):
     table["person"] = [f"private{n}" for n in range(300)]
     table.to_csv(folder / "年.csv", index=False, sep=";", decimal=",")
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    if not sys.prefix.isascii():  # Python 3.13 cannot import NumPy from there in that locale
+        ascii_only = None
     options = ["--target", "KIND", "--rounds", 8, "--max-depth", 6]
     result = cli("report", folder / "年.csv", *options, "-o", folder / "r.html", env=ascii_only)
     assert result.returncode == 0, result.stderr
