@@ -36,7 +36,7 @@ def _read(booster: xgb.Booster) -> dict[str, Any]:
     model["round_sizes"] = np.diff(model["iteration_indptr"])
     for key, dtype in COLUMNS.items():
         model[key] = np.fromiter(chain.from_iterable(tree.pop(key) for tree in trees), dtype)
-    for tree in trees:
+    for tree in trees:  # never used, and as large as the rest
         del tree["base_weights"], tree["parents"], tree["split_type"]
     return learner | learner["learner_model_param"] | outer | model
 

@@ -31,7 +31,7 @@ if sys.platform == "linux":
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 booster = xgboost.Booster(model_file=data)
 if b"gblinear" not in data and booster.num_boosted_rounds():
-    booster[0:]
+    booster[0:]  # slicing trusts the stored round boundaries, so it is tried here first
 sys.stdout.buffer.write(booster.save_raw("ubj"))
 """
 

@@ -41,14 +41,17 @@ def leaf_reasons(tree: Traced) -> dict[int, str]:
     return {node.id: why_leaf(tree, node) for node in tree.root.walk() if not node.children}
 
 
+def why_stopped(reasons: dict[int, str]) -> str:
+    return f"each leaf {' or '.join(dict.fromkeys(reasons.values()))}"
+
+
 def growth_note(reasons: dict[int, str]) -> str:
     """Whether more depth would change the tree and, if not, why."""
     if len(reasons) == 1:
         return f"<b>This tree has no split</b>, so every score is 0. Its root {reasons[0]}."
     if n := list(reasons.values()).count(CAN_GROW):
         return f"<b>More depth would grow this tree:</b> {n} of its leaves could still split."
-    kinds = " or ".join(dict.fromkeys(reasons.values()))
-    return f"<b>More depth changes nothing:</b> each leaf {kinds}."
+    return f"<b>More depth changes nothing:</b> {why_stopped(reasons)}."
 
 
 def linked_view(

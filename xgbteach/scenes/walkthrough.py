@@ -16,7 +16,7 @@ from ..model.nodes import Node
 from ..model.scores import METRICS, stored_scores
 from ..model.toy import Traced, trace_toy
 from .lab import toy_controls
-from .parts import leaf_reasons
+from .parts import leaf_reasons, why_stopped
 from .scene import Scene
 
 ORDER = {  # each metric builds on the one before; the text is the speaker's
@@ -128,12 +128,11 @@ def _growth(tree: Traced) -> Iterator[Step]:
             _growing(tree, [*made, node.id], lit),
         )
         made.append(node.id)
-    reasons = " or ".join(dict.fromkeys(leaf_reasons(tree).values()))
     yield Step(
         "A split's <b>cover</b> is its H, here its rows. Will the tree split again?"
         if made
         else "Where would you cut the rows?",
-        f"<p>{'No' if made else 'Nowhere'}: each leaf {reasons}.</p>",
+        f"<p>{'No' if made else 'Nowhere'}: {why_stopped(leaf_reasons(tree))}.</p>",
         f"A leaf's value is {num(tree.settings.eta)} × −G ÷ (H + λ), and is added to the guess. "
         "Leaves play no part in any importance.",
         _growing(tree, made),
