@@ -10,7 +10,7 @@ from functions import table
 from jupyter_lab import WINDOW, chromium, serve
 from timing import compare, large, report, timed
 
-from xgbteach import course
+from xgbteach.course import lessons
 
 BY_HAND = """
 import sys, pandas as pd, xgboost as xgb, matplotlib.pyplot as plt
@@ -73,7 +73,7 @@ def run(folder):
         *timed(ours("report", folder / "large.ubj", "-o", folder / "report.html")),
     )
 
-    plain = ["--execute", "--to", "html", "--output-dir", folder / "plain", *course.notebooks()]
+    plain = ["--execute", "--to", "html", "--output-dir", folder / "plain", *lessons.notebooks()]
     handouts = ours("handout", "-o", folder / "handouts")
     compare(
         "`handout`, the course",

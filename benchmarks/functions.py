@@ -10,7 +10,7 @@ import xgboost as xgb
 from timing import compare, large, report, timed
 
 import xgbteach as xt
-from xgbteach.model.scores import METRICS
+from xgbteach.models.scores import METRICS
 
 
 def drawn(draw):

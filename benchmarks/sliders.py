@@ -37,7 +37,7 @@ def drawing(max_depth, data_seed):
     print("done", data_seed)
 """
 ECHO = """
-from xgbteach.live import Figure
+from xgbteach.show.live import Figure
 from xgbteach.scenes.scene import Control, Scene
 Figure(Scene("", [lambda data_seed: f"<p>{data_seed}</p>"], [Control("data_seed", 0, range(200))]))
 """

@@ -100,7 +100,7 @@ def test_damaged_files(tmp_path, name):
         xt.importance(tmp_path / name)
 
 
-@pytest.mark.parametrize("name", ["model.pkl", "model.json"])
+@pytest.mark.parametrize("name", ["models.pkl", "model.json"])
 def test_pickles_are_never_opened(tmp_path, name):
     class Marker:
         def __reduce__(self):

@@ -7,9 +7,9 @@ import xgboost as xgb
 from helpers import soup
 
 import xgbteach as xt
+from xgbteach.course.exercises.questions import QUESTIONS
+from xgbteach.course.exercises.tasks import TASKS, cases
 from xgbteach.draw.text import num
-from xgbteach.exercises.questions import QUESTIONS
-from xgbteach.exercises.tasks import TASKS, cases
 
 BY_HAND = {
     "average_gain": (0.5 + 0.65625) / 2,

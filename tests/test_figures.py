@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 
 import xgbteach as xt
 from xgbteach.draw.text import num
-from xgbteach.live import STILL_WIDTH
-from xgbteach.scenes.scene import frames, static
+from xgbteach.scenes.scene import frames, styles
+from xgbteach.show.live import STILL_WIDTH
 
 FIGURES = [xt.lab, xt.walkthrough, xt.be_the_tree, xt.regularise, xt.boosting]
 FIGURES += [xt.seed_ranks, xt.weak_signal, xt.copied_column, xt.fever_and_cough]
@@ -34,7 +34,7 @@ def test_numbers(value, text):
 def test_every_figure_has_a_well_formed_still(make, monkeypatch):
     shown = []
     monkeypatch.delenv("JPY_SESSION_NAME", raising=False)
-    monkeypatch.setattr("xgbteach.live.display", lambda bundle, raw: shown.append(bundle))
+    monkeypatch.setattr("xgbteach.show.live.display", lambda bundle, raw: shown.append(bundle))
     make()._ipython_display_()
     assert "application/vnd.jupyter.widget-view+json" in shown[0]
     image = re.search(
@@ -166,7 +166,7 @@ def test_stills_are_not_clipped(page, wide):
     figures = [make() for make in FIGURES] + [xt.explore(*wide)]
     for figure in figures:
         view = f'<div class="xt" style="width: {STILL_WIDTH}px">{figure.html}</div>'
-        page.set_content(f"<!doctype html><style>{static('view.css')}</style>{view}")
+        page.set_content(f"<!doctype html><style>{styles()}</style>{view}")
         assert page.locator(".xt").bounding_box()["height"] <= figure.scene.height, (
             figure.scene.caption
         )

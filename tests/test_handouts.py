@@ -12,12 +12,12 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 import xgbteach as xt
-from xgbteach import course
+from xgbteach.course import lessons
 from xgbteach.draw.text import num
-from xgbteach.model import experiments
-from xgbteach.model.toy import CLASSIFIER
+from xgbteach.models import experiments
+from xgbteach.models.toy import CLASSIFIER
 
-NAMES = [path.stem for path in course.notebooks()]
+NAMES = [path.stem for path in lessons.notebooks()]
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ from jupyter_lab import command, serve
 from playwright.sync_api import expect
 
 import xgbteach as xt
-from xgbteach import course
+from xgbteach.course import lessons
 from xgbteach.draw.text import num
 
 expect.set_options(timeout=30_000)
@@ -72,7 +72,7 @@ def test_lesson_1(server, page):
     expect(page.locator(".xt-ask output").first).to_have_text("✓ Right.")
 
     command(page, "docmanager:save")
-    shutil.copy(server.folder / course.notebooks()[0].name, server.folder / "reopened.ipynb")
+    shutil.copy(server.folder / lessons.notebooks()[0].name, server.folder / "reopened.ipynb")
     server.open(page, "reopened.ipynb")
     expect(page.locator(".xt-still img")).to_be_visible()
 
@@ -90,7 +90,7 @@ def test_a_fast_drag_ends_on_its_last_value_and_moves_one_lab(server, page):
     expect(second.locator(".xt-lit")).to_have_count(0)
 
 
-@pytest.mark.parametrize("lesson", course.notebooks()[1:-1], ids=lambda path: path.stem[:2])
+@pytest.mark.parametrize("lesson", lessons.notebooks()[1:-1], ids=lambda path: path.stem[:2])
 def test_every_figure_and_exercise(server, page, lesson):
     figures = run(server, page, lesson.name)
     expect(page.locator(".xt-ask")).to_have_count(4)
@@ -154,8 +154,8 @@ def test_the_export_menu_offers_the_handout(server, page):
 
 
 def test_lab_never_overwrites_a_lesson(tmp_path):
-    first, *rest = course.notebooks()
+    first, *rest = lessons.notebooks()
     (tmp_path / first.name).write_text("my work")
-    course.copy_missing(tmp_path)
+    lessons.copy_missing(tmp_path)
     assert (tmp_path / first.name).read_text() == "my work"
     assert [(tmp_path / p.name).read_bytes() for p in rest] == [p.read_bytes() for p in rest]

@@ -11,12 +11,12 @@ from helpers import soup, working
 from nbclient import NotebookClient
 
 import xgbteach as xt
-from xgbteach import course
-from xgbteach.model import experiments
-from xgbteach.model.scores import leaders
-from xgbteach.model.toy import CLASSIFIER, trace_toy
+from xgbteach.course import lessons
+from xgbteach.models import experiments
+from xgbteach.models.scores import leaders
+from xgbteach.models.toy import CLASSIFIER, trace_toy
 
-LESSONS = {path.stem[:2]: path for path in course.notebooks()}
+LESSONS = {path.stem[:2]: path for path in lessons.notebooks()}
 
 
 def read(lesson):

@@ -13,7 +13,7 @@ from helpers import assert_scores_match, working
 from models.make import rows as old_rows
 
 import xgbteach as xt
-from xgbteach.model.replay import Replayer
+from xgbteach.models.replay import Replayer
 
 pytestmark = pytest.mark.filterwarnings("ignore:(?s).*(dart|not used)")
 OBJECTIVES = ["reg:squarederror", "binary:logistic", "multi:softprob", "rank:ndcg"]

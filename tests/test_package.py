@@ -12,10 +12,10 @@ from build import ProjectBuilder
 from helpers import cli, train_t
 
 import xgbteach as xt
-from xgbteach import course
+from xgbteach.course import lessons
 
 ROOT = Path(__file__).parents[1]
-LAYERS = ["model", "tables", "draw", "scenes", "exercises", "course", "live", "export", "figures"]
+LAYERS = ["core", "models", "tables", "draw", "scenes", "course", "show", "export", "figures"]
 LAYERS += ["cli", "__init__", "__main__"]
 
 
@@ -23,9 +23,9 @@ def test_the_wheel_holds_the_course_and_runs_every_export(tmp_path):
     with ZipFile(ProjectBuilder(ROOT).build("wheel", tmp_path)) as wheel:
         wheel.extractall(site := tmp_path / "site é")
     shipped = sorted(path.name for path in site.rglob("*.ipynb"))
-    assert shipped == [path.name for path in course.notebooks()] and shipped
+    assert shipped == [path.name for path in lessons.notebooks()] and shipped
     options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site), "PATH": ""}}
-    code = "from xgbteach import course; assert 'site' in course.notebooks()[0].parts[-4]"
+    code = "from xgbteach.course import lessons; assert 'site' in lessons.notebooks()[0].parts[-4]"
     subprocess.run([sys.executable, "-c", code], check=True, **options)
     train_t().save_model(tmp_path / "m.json")
     for arguments in [

@@ -8,8 +8,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import xgbteach as xt
-from xgbteach.model.search import choose
-from xgbteach.model.toy import trace_toy
+from xgbteach.core.search import choose
+from xgbteach.models.toy import trace_toy
 
 seeds = st.integers(0, 10_000)
 

@@ -5,9 +5,9 @@ from typing import Any
 
 # Each name loads on first use, so that importing the package and `xgbteach --help` are instant.
 _FUNCTIONS = {
-    "model.toy": "toy_data train_toy",
-    "model.scores": "importance splits",
-    "model.replay": "replay",
+    "models.toy": "toy_data train_toy",
+    "models.scores": "importance splits",
+    "models.replay": "replay",
     "tables.read": "read_table",
     "draw.dot": "to_graphviz",
     "draw.pyplot": "plot_tree plot_importance",
@@ -21,7 +21,7 @@ _FIGURES = {
     "scenes.experiments": "seed_ranks weak_signal copied_column fever_and_cough",
     "scenes.explore": "explore",
     "scenes.explore_file": "explore_file",
-    "exercises.views": "exercise check",
+    "course.exercises.views": "exercise check",
 }
 _HOMES = {name: home for home, names in (_FUNCTIONS | _FIGURES).items() for name in names.split()}
 __all__ = list(_HOMES)

@@ -67,7 +67,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # a path's letters on any console
     try:
         if command == "lab":
-            from .course import open_lab
+            from .course.lessons import open_lab
 
             open_lab(options["folder"], [a for a in argv[ours:] if a != "--"])
         elif command == "handout":

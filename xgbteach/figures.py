@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from .export.frozen import EXPORTING, Frozen
 from .scenes.scene import Scene
+from .show.frozen import EXPORTING, Frozen
 
 
 def shown(make: Callable[..., Scene]) -> Callable[..., Any]:
@@ -14,7 +14,7 @@ def shown(make: Callable[..., Scene]) -> Callable[..., Any]:
     def figure(*args: Any, **kwargs: Any) -> Any:
         if EXPORTING in os.environ:
             return Frozen(make(*args, **kwargs))
-        from .live import Figure
+        from .show.live import Figure
 
         return Figure(make(*args, **kwargs))
 

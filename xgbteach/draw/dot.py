@@ -10,7 +10,7 @@ import graphviz
 import pygraphviz
 import xgboost as xgb
 
-from ..model.load import Model, read_tree
+from ..models.load import Model, read_tree
 
 FONT = {"fontname": "Helvetica", "fontsize": "11"}
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import pygraphviz
 
-from ..model.nodes import Node
+from ..models.nodes import Node
 from .text import count, exact, num, shortened, width
 
 FONT, LINE, GAP = 12, 14, 19  # pixels: type size, line height, space between levels

@@ -7,8 +7,8 @@ from math import ceil, floor
 
 import numpy as np
 
-from ..model.nodes import Node
-from ..model.toy import Traced
+from ..models.nodes import Node
+from ..models.toy import Traced
 from .rows import holders
 from .text import colour, count, num
 

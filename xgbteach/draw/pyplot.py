@@ -11,11 +11,11 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.patches import BoxStyle, FancyBboxPatch
 
-from ..model.categories import category_labels
-from ..model.forest import feature_names
-from ..model.load import Model, as_booster, read_tree
-from ..model.nodes import tree_nodes
-from ..model.scores import METRICS, stored_scores
+from ..models.categories import category_labels
+from ..models.forest import feature_names
+from ..models.load import Model, as_booster, read_tree
+from ..models.nodes import tree_nodes
+from ..models.scores import METRICS, stored_scores
 from .layout import FONT, branches, extent, in_full, lay_out
 from .text import colour, num, shortened, width
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..model.toy import Traced
+from ..models.toy import Traced
 from .text import chip, num
 
 

@@ -5,7 +5,7 @@ from html import escape
 
 import numpy as np
 
-from ..model.scores import METRICS, Scores, leaders, ranks
+from ..models.scores import METRICS, Scores, leaders, ranks
 from .rows import table
 from .text import chip, colour, joined, num
 

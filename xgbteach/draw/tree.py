@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from html import escape
 
-from ..model.nodes import Node
+from ..models.nodes import Node
 from .layout import LINE, Box, branches, extent
 from .text import colour
 

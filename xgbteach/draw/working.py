@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from html import escape
 
-from ..model.formulas import score, shrunk
-from ..model.nodes import Node
-from ..model.settings import Settings
+from ..core.formulas import score, shrunk
+from ..core.settings import Settings
+from ..models.nodes import Node
 from .layout import Spelling, brief, condition
 from .text import chip, count, num, printed
 

@@ -16,7 +16,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from .frozen import MIMETYPE
+from ..show.frozen import MIMETYPE
 
 
 class Typesetter(IPythonRenderer):

@@ -15,9 +15,9 @@ from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbconvert.exporters import Exporter
 from traitlets import Bool
 
-from .. import course
+from ..course import lessons
+from ..show.frozen import EXPORTING
 from .cells import cell_html, finish
-from .frozen import EXPORTING
 from .page import page, write
 
 
@@ -85,7 +85,7 @@ def _read(path: Path) -> nbformat.NotebookNode:
 
 def write_handouts(notebooks: list[Path], output: Path, no_solutions: bool, no_code: bool) -> None:
     """Without `notebooks`, the whole course and an index. One that fails does not stop the rest."""
-    paths = notebooks or course.notebooks()
+    paths = notebooks or lessons.notebooks()
     targets = {f"{path.stem}.html": (path, _read(path)) for path in paths}
     if len(targets) < len(paths):
         raise ValueError("Two of the notebooks have the same name, so their handouts would too.")

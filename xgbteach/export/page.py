@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ..scenes.scene import static
+from ..scenes.scene import script, static, styles
 
 TEMPLATES = Environment(
     loader=PackageLoader("xgbteach.export"),
@@ -15,10 +15,11 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+TEMPLATES.globals.update(static=static, styles=styles, script=script)
 
 
 def page(template: str, title: str, **values: Any) -> str:
-    return TEMPLATES.get_template(template).render(title=title, static=static, **values)
+    return TEMPLATES.get_template(template).render(title=title, **values)
 
 
 def write(path: Path, html: str) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..draw.working import MEANINGS
 from ..scenes.explore_file import explore_file
-from .frozen import freeze
+from ..show.frozen import freeze
 from .page import page, write
 
 

@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from ..core.formulas import score
 from ..draw.layout import lay_out
 from ..draw.rows import rows_table
 from ..draw.tree import tree_svg
 from ..draw.working import gain_sum, metric_sum, sums, terms_of
-from ..model.forest import Forest
-from ..model.formulas import score
-from ..model.replay import Replayer
-from ..model.scores import METRICS
-from ..model.toy import Traced, trace, train
+from ..models.forest import Forest
+from ..models.replay import Replayer
+from ..models.scores import METRICS
+from ..models.toy import Traced, trace, train
 from .page import page, write
 
 ROWS, START, MOST = 9, 5, 500

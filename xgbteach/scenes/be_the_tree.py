@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from ..core.search import Cut, choose
 from ..draw.plots import Frame, feature_name, padded, whole_numbers
 from ..draw.rows import rows_table
 from ..draw.text import chip, colour, count, num
 from ..draw.working import gain_sum, split_name, sums
-from ..model.search import Cut, choose
-from ..model.toy import Traced, trace_toy
+from ..models.toy import Traced, trace_toy
 from .scene import Control, Scene
 
 

@@ -9,9 +9,9 @@ import numpy as np
 from ..draw.plots import Frame
 from ..draw.rows import rows_table
 from ..draw.text import colour, count, num
-from ..model.forest import Forest
-from ..model.replay import Replayer
-from ..model.toy import CLASSIFIER, toy_data, trace, train
+from ..models.forest import Forest
+from ..models.replay import Replayer
+from ..models.toy import CLASSIFIER, toy_data, trace, train
 from .parts import leaf_reasons, linked_view
 from .scene import Control, Scene
 

@@ -10,11 +10,11 @@ from ..draw.rows import table
 from ..draw.scores import scores_table, who_leads
 from ..draw.text import chip, num
 from ..draw.tree import tree_svg
-from ..model import experiments
-from ..model.forest import Forest
-from ..model.nodes import tree_nodes
-from ..model.scores import Scores, leaders
-from ..model.toy import train
+from ..models import experiments
+from ..models.forest import Forest
+from ..models.nodes import tree_nodes
+from ..models.scores import Scores, leaders
+from ..models.toy import train
 from .scene import Control, Scene
 
 RUNS = 20

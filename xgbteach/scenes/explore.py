@@ -7,19 +7,19 @@ from typing import Any
 
 import numpy as np
 
+from ..core.settings import Settings
 from ..draw.layout import Box, in_full, lay_out
 from ..draw.scores import pickable, scores_table
 from ..draw.text import count, num
 from ..draw.tree import pickable as pickable_node
 from ..draw.tree import tree_svg
 from ..draw.working import metric_working, node_working, panel, terms_of
-from ..model.categories import category_labels
-from ..model.forest import Forest
-from ..model.load import Model, read_forest
-from ..model.nodes import Node, tree_nodes
-from ..model.replay import Replayer
-from ..model.scores import Scores, best_placed, stored_scores, summed_scores
-from ..model.settings import Settings
+from ..models.categories import category_labels
+from ..models.forest import Forest
+from ..models.load import Model, read_forest
+from ..models.nodes import Node, tree_nodes
+from ..models.replay import Replayer
+from ..models.scores import Scores, best_placed, stored_scores, summed_scores
 from .scene import Control, Scene, State, link
 
 LEVELS = 3  # of splits on show at once

@@ -6,8 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ..model.load import MODEL_SUFFIXES, read_forest
-from ..model.replay import Replayer
+from ..models.load import MODEL_SUFFIXES, read_forest
+from ..models.replay import Replayer
 from ..tables.fit import fit
 from ..tables.read import read_table
 from .explore import Explorer

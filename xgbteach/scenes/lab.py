@@ -2,7 +2,7 @@
 
 from ..draw.plots import scatter
 from ..draw.rows import rows_table
-from ..model.toy import trace_toy
+from ..models.toy import trace_toy
 from .parts import growth_note, leaf_reasons, linked_view
 from .scene import Control, Scene
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
+from ..core.formulas import MIN_GAIN
 from ..draw.layout import lay_out
 from ..draw.scores import scores_table
 from ..draw.text import num
 from ..draw.tree import tree_svg
 from ..draw.working import metric_working, node_working, panel, terms_of
-from ..model.formulas import MIN_GAIN
-from ..model.nodes import Node
-from ..model.scores import METRICS, stored_scores
-from ..model.toy import Traced
+from ..models.nodes import Node
+from ..models.scores import METRICS, stored_scores
+from ..models.toy import Traced
 
 HINT = (
     '<p class="xt-hint">Pick a <b>number</b> to see the splits that make it, '

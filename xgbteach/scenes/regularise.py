@@ -1,12 +1,12 @@
 """Regularise: three brakes on a tree, and which of them removed each split."""
 
+from ..core.formulas import MIN_GAIN
+from ..core.search import candidates
 from ..draw.plots import scatter
 from ..draw.text import num
 from ..draw.working import split_name
-from ..model.formulas import MIN_GAIN
-from ..model.nodes import Node
-from ..model.search import candidates
-from ..model.toy import Traced, trace_toy
+from ..models.nodes import Node
+from ..models.toy import Traced, trace_toy
 from .parts import growth_note, leaf_reasons, linked_view
 from .scene import Control, Scene
 

@@ -81,3 +81,13 @@ def link(**changes: Any) -> str:
 
 def static(name: str) -> str:
     return (files("xgbteach") / "static" / name).read_text(encoding="utf-8")
+
+
+def styles() -> str:
+    """The style of every figure."""
+    return "".join(map(static, ["view.css", "explore.css", "exercise.css", "deck.css"]))
+
+
+def script() -> str:
+    """The browser's part of every figure, as one module."""
+    return static("view.js")

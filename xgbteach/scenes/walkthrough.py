@@ -12,9 +12,9 @@ from ..draw.scores import scores_table, who_leads
 from ..draw.text import chip, count, joined, num
 from ..draw.tree import tree_svg
 from ..draw.working import MEANINGS, fraction, gain_sum, metric_sum, split_name, terms_of
-from ..model.nodes import Node
-from ..model.scores import METRICS, stored_scores
-from ..model.toy import Traced, trace_toy
+from ..models.nodes import Node
+from ..models.scores import METRICS, stored_scores
+from ..models.toy import Traced, trace_toy
 from .lab import toy_controls
 from .parts import leaf_reasons, why_stopped
 from .scene import Scene

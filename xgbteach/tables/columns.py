@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..model.rows import listing
+from ..models.rows import listing
 
 BLANKS = ["", "na", "n/a", "nan", "null", "<na>", "#n/a", "#div/0!", "#value!", "#num!", "#ref!"]
 NO_NUMBER = ["?", "-", "–", "—", "--", ".", "none", "missing"]  # blanks, among numbers or dates

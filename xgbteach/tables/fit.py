@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import xgboost as xgb
 
-from ..model.experiments import loss, permutation
-from ..model.rows import listing
-from ..model.scores import best_placed, stored_scores
+from ..models.experiments import loss, permutation
+from ..models.rows import listing
+from ..models.scores import best_placed, stored_scores
 from .columns import find_column
 
 MIN_ROWS, MAX_CLASSES, MAX_CATEGORIES = 20, 100, 1000

@@ -7,7 +7,7 @@ from statistics import multimode
 
 import pandas as pd
 
-from ..model.rows import listing
+from ..models.rows import listing
 
 TOP = 200  # rows in which the header, or the footer, is looked for
 

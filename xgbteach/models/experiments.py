@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import xgboost as xgb
 
-from .formulas import LOGISTIC, SOFTMAX, predictions
+from ..core.formulas import LOGISTIC, SOFTMAX, predictions
 from .scores import Scores, stored_scores
 
 Data = tuple[np.ndarray, np.ndarray]

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import xgboost as xgb
 
-from ..model.scores import importance, splits
-from ..model.toy import CLASSIFIER, toy_data, trace_toy, train_toy
+from ...models.scores import importance, splits
+from ...models.toy import CLASSIFIER, toy_data, trace_toy, train_toy
 
 # The arguments, the right result, and typical wrong results with what went wrong.
 Case = tuple[tuple[Any, ...], Any, list[tuple[Any, str]]]

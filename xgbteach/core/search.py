@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .forest import VERSION
+from ..models.forest import VERSION
 from .formulas import score
 from .settings import Settings
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import xgboost as xgb
 
+from ..core.search import Cut, candidates
+from ..core.settings import Settings
 from .nodes import Node, tree_nodes
 from .replay import Replayer
-from .search import Cut, candidates
-from .settings import Settings
 
 # XGBoost's defaults before 2.0, which give the numbers that older tutorials print.
 CLASSIC = {"base_score": 0.5, "tree_method": "exact", "nthread": 1}

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import xgboost as xgb
 
-from . import formulas
+from ..core import formulas
+from ..core.settings import Settings
 from .load import Model, read_forest
 from .rows import Rows
-from .settings import Settings
 
 BLOCK = 4_000_000  # rows × trees routed at once, which bounds memory
 CHECKPOINTS = 20  # margins kept, so that a far tree does not need all the rounds before it

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ..draw.text import num
-from ..scenes.scene import Scene
+from ...draw.text import num
+from ...scenes.scene import Scene
 from .questions import QUESTIONS
 from .tasks import TASKS, cases
 

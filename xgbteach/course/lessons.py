@@ -7,7 +7,7 @@ from pathlib import Path
 
 def notebooks() -> list[Path]:
     """In course order. A wheel holds them inside the package, and a clone beside it."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     return sorted(package.glob("notebooks/*.ipynb")) or sorted(
         package.parent.glob("notebooks/*.ipynb")
     )

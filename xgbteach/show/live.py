@@ -10,7 +10,7 @@ import ipywidgets
 import traitlets
 from IPython.display import display
 
-from .scenes.scene import Control, Scene, frames, inputs, render, static
+from ..scenes.scene import Control, Scene, frames, inputs, render, script, styles
 
 STILL_WIDTH = 820
 
@@ -18,8 +18,8 @@ STILL_WIDTH = 820
 class View(anywidget.AnyWidget):
     """The HTML of each part, in the traits `part0`, `part1`…, so that only what changed is sent."""
 
-    _esm = static("view.js")
-    _css = static("view.css")
+    _esm = script()
+    _css = styles()
 
     def __init__(self, parts: list[str]) -> None:
         super().__init__()
@@ -90,7 +90,7 @@ class Figure(ipywidgets.VBox):
         svg = (
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{STILL_WIDTH}" '
             f'height="{self.scene.height}" style="background:white">'
-            f"<style><![CDATA[{static('view.css')}]]></style>"
+            f"<style><![CDATA[{styles()}]]></style>"
             '<foreignObject width="100%" height="100%">'
             f'<div xmlns="http://www.w3.org/1999/xhtml" class="xt">{self.html}</div>'
             "</foreignObject></svg>"

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 import xgboost as xgb
 
-from ..draw.layout import lay_out
-from ..draw.text import joined, num
-from ..draw.tree import tree_svg
-from ..draw.working import gain_sum, metric_sum, node_working, sums
-from ..model import experiments
-from ..model.formulas import best_step, score
-from ..model.nodes import Node
-from ..model.replay import replay
-from ..model.scores import METRICS, importance, leaders
-from ..model.toy import CLASSIFIER, Traced, toy_data, trace_toy, train, train_toy
+from ...core.formulas import best_step, score
+from ...draw.layout import lay_out
+from ...draw.text import joined, num
+from ...draw.tree import tree_svg
+from ...draw.working import gain_sum, metric_sum, node_working, sums
+from ...models import experiments
+from ...models.nodes import Node
+from ...models.replay import replay
+from ...models.scores import METRICS, importance, leaders
+from ...models.toy import CLASSIFIER, Traced, toy_data, trace_toy, train, train_toy
 
 
 @dataclass

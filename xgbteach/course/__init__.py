@@ -1,0 +1,1 @@
+"""What belongs to the lessons: their notebooks, examples, exercises and experiments."""

@@ -1,0 +1,59 @@
+"""HTML and SVG that escape by construction: a plain string is always text, and never markup."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import LiteralString, TypeAlias
+
+from markupsafe import Markup, escape
+
+# Text, a number, markup, nothing, or any nesting of those in lists and generators.
+Content: TypeAlias = "str | float | Iterable[Content] | None"
+
+VOID = ("br", "img", "input")  # the HTML elements that have no closing tag
+
+
+def html(template: LiteralString, *values: Content, **named: Content) -> Markup:
+    """Markup typed in our source, with each `{}` or `{name}` filled in as text."""
+    filled = {name: _escaped(value) for name, value in named.items()}
+    return Markup(template.format(*map(_escaped, values), **filled))
+
+
+def tag(name: LiteralString, /, *content: Content, **attributes: object) -> Markup:
+    """An element, well-formed as XML too. `class_` is `class`, and `data_lit` is `data-lit`.
+
+    An attribute that is True is written empty, and one that is False or None is left out.
+    """
+    opening = name
+    for key, value in attributes.items():
+        if value is True:
+            opening += f' {_attribute(key)}=""'
+        elif value is not None and value is not False:
+            opening += f' {_attribute(key)}="{escape(value)}"'
+    if name in VOID:
+        return Markup(f"<{opening}/>")
+    return Markup(f"<{opening}>{_escaped(content)}</{name}>")
+
+
+def together(*content: Content) -> Markup:
+    """Pieces one after another, with no element around them."""
+    return Markup(_escaped(content))
+
+
+def classes(*names: str | None) -> str | None:
+    """The value of a `class` attribute. Empty names are skipped."""
+    return " ".join(name for name in names if name) or None
+
+
+def _escaped(content: Content) -> str:
+    if isinstance(content, Markup):
+        return content
+    if content is None:
+        return ""
+    if isinstance(content, str) or not isinstance(content, Iterable):
+        return escape(content)
+    return "".join(map(_escaped, content))
+
+
+@cache
+def _attribute(key: str) -> str:
+    return key.rstrip("_").replace("_", "-")

@@ -1,1 +1,0 @@
-"""Numbers: toy data, trees as arrays, importance, replay and experiments. No pictures."""

@@ -1,0 +1,1 @@
+"""A scene on show: live in Jupyter, or frozen for a page."""
