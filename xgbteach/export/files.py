@@ -1,0 +1,79 @@
+"""A page's way onto the disk: whole or not at all, and never over someone's own file.
+
+A page ends in a stamp, with fingerprints of its source, of itself, and of the files beside it.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+
+STAMP = re.compile(rb"<!-- Written by xgbteach\. Source: (\w+)\. Files: ([\w ]+)\. -->\s*\Z")
+
+
+@dataclass(frozen=True)
+class Stamp:
+    source: str
+    files: list[str]
+
+
+def guard(page: Path, source: str, force: bool, beside: Iterable[Path] = ()) -> None:
+    """Stop, unless `page` and the files `beside` it are new, or just as written from `source`.
+
+    `source` is any text that stays the same while replacing the page loses nothing.
+    """
+    stamp = stamp_of(page)
+    for path in [page, *beside]:
+        if path.is_dir():
+            raise ValueError(f"{path} is a folder, so no file can be written there.")
+        if force or not path.exists():
+            continue
+        if stamp is None:
+            reason = "does not carry xgbteach's mark"
+        elif stamp.source != _fingerprint(_bytes(source)):
+            reason = "was written from another source"
+        elif _fingerprint(STAMP.sub(b"", path.read_bytes())) not in stamp.files:
+            reason = "has been changed since it was written"
+        else:
+            continue
+        raise ValueError(f"{path} {reason}: choose another output, or replace it with --force.")
+
+
+def write(page: Path, html: str, source: str, beside: Mapping[Path, str] | None = None) -> None:
+    """Write `page` with its stamp, and files such as a CSV that cannot hold one of their own."""
+    contents = {path: _bytes(text) for path, text in (beside or {}).items()}
+    contents[page] = _bytes(html + "\n")
+    files = " ".join(map(_fingerprint, contents.values()))
+    origin = _fingerprint(_bytes(source))
+    contents[page] += _bytes(f"<!-- Written by xgbteach. Source: {origin}. Files: {files}. -->\n")
+    for path, content in contents.items():
+        _replace(path, content)
+        print(f"Wrote {path}", flush=True)
+
+
+def stamp_of(page: Path) -> Stamp | None:
+    found = STAMP.search(page.read_bytes()) if page.is_file() else None
+    if found is None:
+        return None
+    return Stamp(source=found[1].decode(), files=found[2].decode().split())
+
+
+def _replace(path: Path, content: bytes) -> None:
+    """The draft lies beside `path`, so that it has the folder's permissions on Windows too."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".xgbteach-{_fingerprint(_bytes(path.name))}.draft")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")  # a file's name, under an ASCII locale
+
+
+def _fingerprint(content: bytes) -> str:
+    """The same for either kind of line ending, which Git may change."""
+    return sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
