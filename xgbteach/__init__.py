@@ -5,10 +5,11 @@ from typing import Any
 
 # Each name loads on first use, so that importing the package and `xgbteach --help` are instant.
 _FUNCTIONS = {
-    "models.toy": "toy_data train_toy",
+    "core.toy": "toy_data train_toy",
     "models.scores": "importance splits",
     "models.replay": "replay",
     "tables.read": "read_table",
+    "tables.example": "Example flats",
     "draw.dot": "to_graphviz",
     "draw.pyplot": "plot_tree plot_importance",
 }

@@ -1,21 +1,18 @@
-"""A scene as a public figure: live in Jupyter, and frozen while a handout is being made."""
+"""Each scene as a public figure."""
 
-import os
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import ParamSpec
 
 from .scenes.scene import Scene
-from .show.frozen import EXPORTING, Frozen
+from .show.live import Figure
+
+Arguments = ParamSpec("Arguments")
 
 
-def shown(make: Callable[..., Scene]) -> Callable[..., Any]:
+def shown(make: Callable[Arguments, Scene]) -> Callable[Arguments, Figure]:
     @wraps(make)
-    def figure(*args: Any, **kwargs: Any) -> Any:
-        if EXPORTING in os.environ:
-            return Frozen(make(*args, **kwargs))
-        from .show.live import Figure
-
+    def figure(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Figure:
         return Figure(make(*args, **kwargs))
 
     return figure

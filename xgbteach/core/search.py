@@ -1,58 +1,68 @@
-"""The split search by hand, as XGBoost's exact method does it on rows without blanks."""
+"""The split search by hand: every cut that XGBoost tries at a node, and what each would gain."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from ..models.forest import VERSION
-from .formulas import score
+from .formulas import Sums, best_step, gain, sums_of
 from .settings import Settings
-
-# Two cuts whose gains are equal on paper are told apart by rounding, which changed in 3.4.
-ROUNDS_THE_STEP = VERSION >= (3, 4)
+from .trace import Tree
 
 
 @dataclass(frozen=True)
 class Cut:
     feature: int
-    threshold: float
-    G_left: float
-    H_left: float
-    G_right: float
-    H_right: float
+    left_rows: list[int]
+    right_rows: list[int]
+    left: Sums
+    right: Sums
     gain: float
 
     def allowed(self, settings: Settings) -> bool:
-        return min(self.H_left, self.H_right) >= settings.min_child_weight
+        return min(self.left.H, self.right.H) >= settings.min_child_weight
 
 
-def candidates(X: np.ndarray, g: np.ndarray, h: np.ndarray, settings: Settings) -> list[Cut]:
-    """A cut halfway between each pair of neighbouring values, by feature and then threshold."""
-    cuts, G, H = [], g.sum(dtype=float), h.sum(dtype=float)
-    for feature, column in enumerate(X.astype(np.float32).T):
-        order = np.argsort(column)
-        x = column[order]
-        GL, HL = g[order].cumsum(dtype=float)[:-1], h[order].cumsum(dtype=float)[:-1]
-        gain = score(GL, HL, settings) + score(G - GL, H - HL, settings) - score(G, H, settings)
-        table = np.column_stack([(x[:-1] + x[1:]) / 2, GL, HL, G - GL, H - HL, gain])
-        cuts += [Cut(feature, *row) for row in table[x[:-1] < x[1:]].tolist()]
-    return cuts
+def cuts(tree: Tree, rows: np.ndarray) -> list[Cut]:
+    """The cuts of `rows`, feature by feature."""
+    return [
+        make_cut(tree, feature, rows[left], rows[~left])
+        for feature in range(len(tree.example.columns))
+        for left in _ways_to_cut(tree, rows, feature)
+    ]
 
 
-def choose(cuts: list[Cut], settings: Settings) -> Cut:
-    """XGBoost's choice: the highest gain as float32 sees it. A tie goes to the earliest column,
-    at its highest threshold."""
-    f32 = np.float32
+def make_cut(tree: Tree, feature: int, left_rows: np.ndarray, right_rows: np.ndarray) -> Cut:
+    left = sums_of(tree.g[left_rows], tree.h[left_rows])
+    right = sums_of(tree.g[right_rows], tree.h[right_rows])
+    found = gain(left, right, tree.settings)
+    return Cut(feature, left_rows.tolist(), right_rows.tolist(), left, right, found)
 
-    def rounded(G: float, H: float) -> np.float32:
-        H += settings.reg_lambda
-        if not ROUNDS_THE_STEP:
-            return f32(G * G) / f32(H)
-        step = f32(-G / H)
-        return f32(-(2 * G * float(step) + H * float(step * step)))
 
-    def order(cut: Cut) -> tuple[np.float32, int, float]:
-        sides = rounded(cut.G_left, cut.H_left) + rounded(cut.G_right, cut.H_right)
-        return sides, -cut.feature, cut.threshold
+def _ways_to_cut(tree: Tree, rows: np.ndarray, feature: int) -> Iterator[np.ndarray]:
+    """Which of `rows` go left. Blanks are tried on the right, then the left, then alone."""
+    column = tree.example.columns[feature]
+    x = column.values[rows].astype(np.float32)  # XGBoost compares in float32
+    blank = np.isnan(x)
+    values = np.unique(x[~blank]).tolist()
 
-    return max(cuts, key=order)
+    if not column.is_text:
+        ways = [x <= value for value, _ in pairwise(values)]
+    elif len(column.words) < tree.settings.max_cat_to_onehot and len(values) > 2:
+        ways = [~blank & (x != value) for value in values]  # each word against the rest
+    else:
+        values.sort(key=lambda value: -_step(tree, rows[x == value]))
+        ways = [np.isin(x, values[:size]) for size in range(1, len(values))]
+
+    yield from ways
+    if blank.any() and values:
+        for way in ways:
+            yield way | blank
+        yield ~blank
+
+
+def _step(tree: Tree, rows: np.ndarray) -> float:
+    """Many words are put in order by the step that each would take alone, and cut like numbers."""
+    sums = sums_of(tree.g[rows], tree.h[rows])
+    return best_step(sums.G, sums.H, tree.settings)

@@ -17,6 +17,7 @@ class Settings:
     gamma: float = 0
     min_child_weight: float = 1
     max_depth: int = 6
+    max_cat_to_onehot: int = 4
     scale_pos_weight: float = 1
     subsample: float = 1
     clipped: bool = False  # max_delta_step or a monotone constraint bounds the leaves
@@ -40,6 +41,7 @@ class Settings:
             gamma=float(found["gamma"]),
             min_child_weight=float(found["min_child_weight"]),
             max_depth=int(found["max_depth"]),
+            max_cat_to_onehot=int(found["max_cat_to_onehot"]),
             scale_pos_weight=float(found.get("scale_pos_weight", 1)),
             subsample=float(found["subsample"]),
             clipped=float(found["max_delta_step"]) > 0 or "1" in str(found["monotone_constraints"]),

@@ -1,13 +1,13 @@
 """What each node of a tree says, and where Graphviz puts it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import lru_cache
 
 import pygraphviz
 
-from ..models.nodes import Node
-from .text import count, exact, num, shortened, width
+from ..core.nodes import Node
+from .text import count, exact, num, shortened, threshold, width
 
 FONT, LINE, GAP = 12, 14, 19  # pixels: type size, line height, space between levels
 Spelling = Callable[[Node], str]
@@ -25,7 +25,7 @@ class Box:
 
 
 def brief(node: Node) -> str:
-    return num(node.value)
+    return threshold(node.value, *node.between) if node.between else num(node.value)
 
 
 def in_full(node: Node) -> str:
@@ -34,6 +34,8 @@ def in_full(node: Node) -> str:
 
 def condition(node: Node, spell: Spelling = brief) -> tuple[str, str]:
     """A split's feature, and the test that it is put to."""
+    if node.parts_blanks:
+        return node.name, "is blank"
     if node.categories is None:
         return node.name, f"< {spell(node)}"
     return node.name, f"is {' or '.join(node.categories)}"
@@ -41,8 +43,11 @@ def condition(node: Node, spell: Spelling = brief) -> tuple[str, str]:
 
 def answers(node: Node, blanks: bool) -> list[str]:
     """The labels of a split's left and right branch. Listed categories go right."""
+    if node.parts_blanks:
+        return ["yes", "no"] if node.blanks_left else ["no", "yes"]
     labels = ["yes", "no"] if node.categories is None else ["no", "yes"]
-    labels[not node.blanks_left] += ", blank" * blanks
+    if blanks:
+        labels[0 if node.blanks_left else 1] += ", blank"
     return labels
 
 
@@ -58,10 +63,14 @@ def _lines(node: Node, folded: bool, spell: Spelling) -> list[str]:
     return [*head, f"gain {num(node.gain)}", " · ".join(size)]
 
 
+def box_height(lines: int) -> int:
+    return LINE * lines + 5
+
+
 def _size(node: Node, lines: list[str]) -> tuple[int, int]:
     """Widths go in steps, so that trees of one shape mostly share a cached layout."""
     bold = width(lines[0]) * (1.14 if node.children else 1)
-    return 8 * round((FONT * max(bold, *map(width, lines)) + 12) / 8), LINE * len(lines) + 5
+    return 8 * round((FONT * max(bold, *map(width, lines)) + 12) / 8), box_height(len(lines))
 
 
 def lay_out(root: Node, levels: int | None = None, spell: Spelling = brief) -> list[Box]:
@@ -73,7 +82,8 @@ def lay_out(root: Node, levels: int | None = None, spell: Spelling = brief) -> l
     forks = tuple(bool(node.children) and not fold for node, fold in zip(nodes, folded))
     places = _places(tuple(sizes), forks)
     return [
-        Box(n, t, f, *at, *size) for n, t, f, at, size in zip(nodes, lines, folded, places, sizes)
+        Box(node, text, fold, *place, *size)
+        for node, text, fold, place, size in zip(nodes, lines, folded, places, sizes)
     ]
 
 
@@ -109,10 +119,13 @@ class Branch:
     left: bool
 
 
-def branches(boxes: list[Box], blanks: bool) -> list[Branch]:
-    by_id, found = {box.node.id: box for box in boxes}, []
+def branches(boxes: list[Box], blanks: bool | Collection[int]) -> list[Branch]:
+    """`blanks` says at which features' splits, or whether at all, to show where blanks go."""
+    by_id = {box.node.id: box for box in boxes}
+    found = []
     for box in boxes:
-        for side, child, label in zip((-1, 1), box.node.children, answers(box.node, blanks)):
+        has_blanks = blanks if isinstance(blanks, bool) else box.node.feature in blanks
+        for side, child, label in zip((-1, 1), box.node.children, answers(box.node, has_blanks)):
             if to := by_id.get(child.id):
                 x, y = box.x + side * 10, box.y + box.height / 2
                 end = to.x, to.y - to.height / 2

@@ -1,109 +1,171 @@
-"""The small SVG plots: rows in the tree's regions, and curves."""
+"""A small SVG plot: marks at data positions, inside two axes."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from html import escape
-from math import ceil, floor
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
+from markupsafe import Markup
+from matplotlib.ticker import MaxNLocator
 
-from ..models.nodes import Node
-from ..models.toy import Traced
-from .rows import holders
-from .text import colour, count, num
+from .markup import Content, classes, html, tag
+from .text import num, plain, shortened, tint, width
+
+Span = tuple[float, float]
+Ticks = Mapping[float, str]
+TOP, RIGHT = 22, 10  # pixels around the plot area
+SMALL = 11  # the type size of ticks
+
+
+@lru_cache(1024)
+def round_values(span: Span, most: int = 4) -> list[float]:
+    """Up to about `most` + 1 round numbers inside `span`."""
+    found = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(*span)
+    return [float(f"{value:.12g}") for value in found if span[0] <= value <= span[1]]
+
+
+def ticks(span: Span, most: int = 4) -> Ticks:
+    values = round_values(span, most)
+    if len(set(map(num, values))) < len(values):  # close together, and far from 0
+        return {value: plain(value) for value in values}
+    return {value: num(value) for value in values}
+
+
+def padded(values: Iterable[float], share: float = 0.08) -> Span:
+    """The range of `values`, and a little more."""
+    known = [float(value) for value in values if not np.isnan(value)] or [0]
+    low, high = min(known), max(known)
+    room = share * (high - low or abs(high) or 1)
+    return low - room, high + room
+
+
+def feature_title(feature: int, name: str, ems: float = 12) -> Markup:
+    square = tag("tspan", "■", class_="xt-key", style=tint(feature))
+    return html("{} {}", square, shortened(name, ems))
 
 
 @dataclass
-class Frame:
-    """A plot area: data ranges mapped onto pixels, with room for ticks on the left and below."""
+class Plot:
+    """`title` names the vertical axis, above it, and `across` the horizontal one, below it."""
 
-    xs: tuple[float, float]
-    ys: tuple[float, float]
+    xs: Span
+    ys: Span
     width: int
     height: int
-    left: int = 32
+    title: Content = None
+    across: Content = None
+    xticks: Ticks | None = None
+    yticks: Ticks | None = None
+    right: int = RIGHT
+    marks: list[Markup] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if self.xticks is None:
+            self.xticks = ticks(self.xs, max(3, self.width // 75))
+        if self.yticks is None:
+            self.yticks = ticks(self.ys, max(3, self.height // 55))
+        self.left = 10 + round(SMALL * 1.1 * max(map(width, self.yticks.values()), default=0))
+        self.bottom = self.height - (34 if self.across else 19)
 
     def x(self, value: float) -> float:
-        return round(self.left + _share(value, self.xs) * (self.width - self.left - 12), 1)
+        share = (value - self.xs[0]) / (self.xs[1] - self.xs[0])
+        return round(float(self.left + share * (self.width - self.right - self.left)), 1)
 
     def y(self, value: float) -> float:
-        return round(self.height - 20 - _share(value, self.ys) * (self.height - 40), 1)
+        share = (value - self.ys[0]) / (self.ys[1] - self.ys[0])
+        return round(float(self.bottom - share * (self.bottom - TOP)), 1)
 
-    def label(self, x: float, y: float, text: str, anchor: str = "middle") -> str:
-        return f'<text class="xt-small" x="{x}" y="{y}" text-anchor="{anchor}">{text}</text>'
+    def line(self, xs: Iterable[float], ys: Iterable[float], kind: str = "", **more: Any) -> None:
+        points = " ".join(f"{self.x(x):g},{self.y(y):g}" for x, y in zip(xs, ys))
+        self.marks.append(tag("polyline", class_=classes("xt-line", kind), points=points, **more))
 
-    def line(self, xs: Sequence[float], ys: Sequence[float], tint: str, kind: str = "") -> str:
-        points = " ".join(f"{self.x(x)},{self.y(y)}" for x, y in zip(xs, ys))
-        return f'<polyline class="xt-line {kind}" style="--c:{tint}" points="{points}"/>'
+    def level(self, y: float, kind: str = "xt-thin") -> None:
+        """A horizontal line from side to side."""
+        self.line(self.xs, (y, y), kind)
 
-    def dot(self, x: float, y: float, kind: str, more: str = "") -> str:
-        return f'<circle class="xt-dot {kind}" cx="{self.x(x)}" cy="{self.y(y)}" r="4.5" {more}/>'
+    def box(self, xs: Span, ys: Span, kind: str, **more: Any) -> None:
+        left, right = sorted(map(self.x, xs))
+        top, bottom = sorted(map(self.y, ys))
+        size = {"width": round(right - left, 1), "height": round(bottom - top, 1)}
+        self.marks.append(tag("rect", class_=kind, x=left, y=top, **size, **more))
 
-    def svg(
-        self, title: str, alt: str, marks: str, xticks: dict[float, str], yticks: Sequence[float]
-    ) -> str:
-        x0, x1, y0, y1 = *map(self.x, self.xs), *map(self.y, self.ys)
-        ticks = [self.label(self.x(x), y0 + 15, text) for x, text in xticks.items()]
-        ticks += [self.label(x0 - 5, self.y(y) + 4, num(y), "end") for y in yticks]
-        return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" class="xt-plot" role="img" '
-            f'viewBox="0 0 {self.width} {self.height}" aria-label="{escape(alt)}">'
-            f'<path class="xt-edge" d="M{x0} {y1}V{y0}H{x1}"/>{"".join(ticks)}'
-            f'<text x="2" y="12">{title}</text>{marks}</svg>'
+    def dot(self, x: float, y: float, kind: str = "", **more: Any) -> None:
+        centre = {"cx": self.x(x), "cy": self.y(y)}
+        self.marks.append(tag("circle", class_=classes("xt-dot", kind), r=4.5, **centre, **more))
+
+    def arrow(self, start: Span, end: Span, kind: str = "", **more: Any) -> None:
+        """From one point to another. One that is too short for a head is a plain line."""
+        x0, y0, x1, y1 = self.x(start[0]), self.y(start[1]), self.x(end[0]), self.y(end[1])
+        path = f"M{x0} {y0}L{x1} {y1}"
+        length = float(np.hypot(x1 - x0, y1 - y0))
+        if length > 5:
+            dx, dy = 5 * (x0 - x1) / length, 5 * (y0 - y1) / length
+            for turn in (-0.7, 0.7):
+                path += f"M{x1} {y1}l{dx + turn * dy:.1f} {dy - turn * dx:.1f}"
+        self.marks.append(tag("path", class_=classes("xt-line", kind), d=path, **more))
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        words: Content,
+        anchor: str = "middle",
+        shift: Span = (0, 0),
+        kind: str = "",
+        **more: Any,
+    ) -> None:
+        """`shift` moves the words right and down from their point, in pixels."""
+        at = {"x": round(self.x(x) + shift[0], 1), "y": round(self.y(y) + shift[1], 1)}
+        kind = f"xt-label {kind}".strip()
+        self.marks.append(tag("text", words, class_=kind, text_anchor=anchor, **at, **more))
+
+    def svg(self, alt: str, role: str = "img", **more: Any) -> Markup:
+        return tag(
+            "svg",
+            self._axes(),
+            self.marks,
+            xmlns="http://www.w3.org/2000/svg",
+            class_="xt-plot",
+            viewBox=f"0 0 {self.width} {self.height}",
+            style=f"--w:{self.width}",
+            role=role,
+            aria_label=alt,
+            **more,
         )
 
+    def _axes(self) -> list[Markup]:
+        right = self.width - self.right
+        parts = [tag("path", class_="xt-edge", d=f"M{self.left} {TOP}V{self.bottom}H{right}")]
+        end = -np.inf  # of the last label: one that would touch it is left out
+        for value, words in (self.xticks or {}).items():
+            half = SMALL * width(words) / 2
+            x = min(max(self.x(value), half), self.width - half)
+            if x - half > end + 3:
+                parts.append(_tick(words, round(x, 1), self.bottom + 14, "middle"))
+                end = x + half
+        end = np.inf
+        for value, words in sorted((self.yticks or {}).items(), key=lambda tick: -self.y(tick[0])):
+            if self.y(value) <= end - SMALL:
+                end = self.y(value)
+                parts.append(_tick(words, self.left - 5, end + 4, "end"))
+        parts.append(tag("text", self.title, x=1, y=12))
+        parts.append(tag("text", self.across, x=right, y=self.height - 4, text_anchor="end"))
+        return parts
 
-def _share(value: float, span: tuple[float, float]) -> float:
-    return float((value - span[0]) / (span[1] - span[0]))
+
+def _tick(words: str, x: float, y: float, anchor: str) -> Markup:
+    return tag("text", words, class_="xt-small", x=x, y=y, text_anchor=anchor)
 
 
-def padded(values: np.ndarray) -> tuple[float, float]:
-    return float(values.min()) - 0.3, float(values.max()) + 0.3
-
-
-def whole_numbers(span: tuple[float, float]) -> range:
-    return range(ceil(span[0]), floor(span[1]) + 1)
-
-
-def feature_name(feature: int, name: str) -> str:
-    return f'<tspan fill="{colour(feature)}">■</tspan> {escape(name)}'
-
-
-def scatter(tree: Traced, made: Collection[int] | None = None, lit: str = "") -> str:
-    """The rows by their first two features, cut by the splits `made` (all, unless given)."""
-    frame = Frame(padded(tree.X[:, 0]), padded(tree.X[:, 1]), 205, 255, left=22)
-    regions, cuts = [], []
-
-    def draw(node: Node, low: list[float], high: list[float], path: str) -> None:
-        path += f" n{node.id}"
-        if node.children and (made is None or node.id in made):
-            below, above = high.copy(), low.copy()
-            below[node.feature] = above[node.feature] = node.value
-            cuts.append(
-                frame.line((above[0], below[0]), (above[1], below[1]), colour(node.feature))
-            )
-            draw(node.children[0], low, below, path)
-            draw(node.children[1], above, high, path)
-            return
-        x, y = frame.x(low[0]), frame.y(high[1])
-        kind = " xt-up" * (made is None and node.value > 0) + " xt-lit" * (lit in path.split())
-        regions.append(
-            f'<rect class="xt-region{kind}" data-lit="{path}" x="{x}" y="{y}" '
-            f'width="{frame.x(high[0]) - x:.1f}" height="{frame.y(low[1]) - y:.1f}"/>'
-        )
-
-    draw(tree.root, [frame.xs[0], frame.ys[0]], [frame.xs[1], frame.ys[1]], "")
-    dots = [
-        frame.dot(x[0], x[1], "xt-one" * bool(label), f'data-lit="{nodes}"')
-        for x, label, nodes in zip(tree.X, tree.y, holders(tree))
-    ]
-    across, up = (feature_name(i, name) for i, name in enumerate(tree.names))
-    key = frame.label(frame.width - 12, 12, "● y = 1   ○ y = 0", "end")
-    key += f'<text x="{frame.width}" y="{frame.height - 5}" text-anchor="end">{across}</text>'
-    xticks = {float(x): num(x) for x in whole_numbers(frame.xs) if frame.x(x) < frame.width - 34}
-    alt = (
-        f"The rows plotted by {' and '.join(tree.names)}, cut into {count(len(regions), 'region')}"
-    )
-    return frame.svg(
-        up, alt, "".join([*regions, *cuts, *dots, key]), xticks, whole_numbers(frame.ys)
-    )
+def apart(places: list[float], gap: float, low: float, high: float) -> list[float]:
+    """Positions for labels, near `places` but at least `gap` apart, between `low` and `high`."""
+    order = sorted(range(len(places)), key=places.__getitem__)
+    moved = list(places)
+    for label in order:
+        moved[label] = max(moved[label], low)
+        low = moved[label] + gap
+    for label in reversed(order):
+        moved[label] = min(moved[label], high)
+        high = moved[label] - gap
+    return moved

@@ -1,44 +1,88 @@
 """The rows of a small example as a table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
-from ..models.toy import Traced
-from .text import chip, num
+from ..core.example import Example
+from ..core.trace import Tree
+from .markup import Content, tag
+from .text import cells, chip, minus, num
 
 
-def holders(tree: Traced) -> list[str]:
+def holders(tree: Tree) -> list[str]:
     """For each row, the picks of the nodes that hold it."""
-    nodes: list[list[str]] = [[] for _ in tree.X]
+    picks: list[list[str]] = [[] for _ in range(len(tree.example))]
     for node, rows in tree.members.items():
-        for row in rows:
-            nodes[row].append(f"n{node}")
-    return [" ".join(picks) for picks in nodes]
+        for row in rows.tolist():
+            picks[row].append(f"n{node}")
+    return [" ".join(own) for own in picks]
 
 
-def table(kind: str, heads: Sequence[str], lines: Sequence[str]) -> str:
-    head = "".join(f'<th scope="col">{text}</th>' for text in heads)
-    body = "".join(lines)
-    return f'<table class="{kind}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+def table(kind: str, heads: Iterable[Content], lines: Iterable[Markup]) -> Markup:
+    head = tag("tr", (tag("th", text, scope="col") for text in heads))
+    return tag("table", tag("thead", head), tag("tbody", lines), class_=kind)
+
+
+def aligned(values: np.ndarray) -> list[str]:
+    """Computed numbers, all with the same decimals: about four digits for the largest."""
+    largest = float(abs(values).max())
+    if largest >= 1e6 or 0 < largest < 0.01:
+        return list(map(num, values.tolist()))
+    most = 3 if largest < 10 else 2 if largest < 100 else 1
+    rounded = values.astype(float).round(most) + 0.0
+    decimals = next(d for d in range(most + 1) if (rounded.round(d) == rounded).all())
+    return [minus(f"{value:.{decimals}f}") for value in rounded.tolist()]
+
+
+def g_and_h(tree: Tree) -> dict[str, list[str]]:
+    return {"g": aligned(tree.g), "h": aligned(tree.h)}
+
+
+def label_cells(example: Example) -> list[str]:
+    """A label that is a word also shows the number that XGBoost is given for it."""
+    words = cells(example.label)
+    if not example.label.words:
+        return words
+    return [f"{word} = {value:.0f}" for word, value in zip(words, example.y)]
 
 
 def rows_table(
-    tree: Traced,
-    columns: Sequence[str] = ("y", "g", "h"),
-    order: Sequence[int] | None = None,
-    cut: int | None = None,
-) -> str:
-    """The features and the named `columns` of `tree`. A rule is drawn after `cut` rows."""
-    values = np.column_stack([tree.X, *(getattr(tree, name) for name in columns)])
-    decimals = [max(len(num(round(v, 3)).partition(".")[2]) for v in c) for c in values.T.tolist()]
-    nodes, lines = holders(tree), []
-    for place, row in enumerate(order or range(len(values))):
-        cells = "".join(f"<td>{v:.{d}f}</td>" for v, d in zip(values[row].tolist(), decimals))
-        kind = ' class="xt-cut"' * (place == cut)
-        lines.append(
-            f'<tr{kind} data-lit="{nodes[row]}"><th scope="row">{row}</th>'
-            f"{cells.replace('-', '−')}</tr>"
+    example: Example,
+    more: Mapping[str, Sequence[Content]] | None = None,
+    *,
+    labels: Sequence[Content] | None = None,
+    features: Sequence[int] | None = None,
+    order: Iterable[int] | None = None,
+    attributes: Sequence[Mapping[str, Any]] | None = None,
+) -> Markup:
+    """The features, the label and `more` columns. `attributes` has an entry for each row.
+
+    `labels` stands in for the label's cells, and `features` and `order` pick columns and rows.
+    """
+    more = more or {}
+    if features is None:
+        features = range(len(example.columns))
+    columns = [
+        *(cells(example.columns[feature]) for feature in features),
+        labels or label_cells(example),
+        *more.values(),
+    ]
+    lines = [
+        tag(
+            "tr",
+            tag("th", row, scope="row"),
+            [tag("td", column[row]) for column in columns],
+            **(attributes[row] if attributes else {}),
         )
-    heads = ["row", *(chip(i, name) for i, name in enumerate(tree.names)), *columns]
-    return table("xt-rows", heads, lines)
+        for row in order or range(len(example))
+    ]
+    names = [chip(feature, example.names[feature]) for feature in features]
+    return table("xt-rows", ["row", *names, example.target, *more], lines)
+
+
+def scrolling(rows: Markup) -> Markup:
+    """A table of rows in a box that a long or wide one scrolls in."""
+    return tag("div", rows, class_="xt-sheet", tabindex=0, role="group", aria_label="The rows")

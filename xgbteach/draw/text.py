@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from html import escape
 from math import copysign
 from unicodedata import east_asian_width
 
 import numpy as np
+from markupsafe import Markup
+
+from ..core.columns import Column
+from .markup import Content, tag, together
 
 # After Okabe and Ito, with a blue that also stands out on a dark page.
 COLOURS = ("#1c87c9", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#999933", "#888888")
@@ -16,49 +19,125 @@ def colour(feature: int) -> str:
     return COLOURS[feature % len(COLOURS)]
 
 
-def chip(feature: int, name: str) -> str:
+def tint(feature: int) -> str:
+    """The style that gives an element its feature's colour, which `palette` can overrule."""
+    return f"--c:var(--f{feature},{colour(feature)})"
+
+
+def palette(features: Iterable[int]) -> str:
+    """The style that gives these features the first colours, inside the element that has it."""
+    return ";".join(f"--f{feature}:{colour(place)}" for place, feature in enumerate(features))
+
+
+@lru_cache(1024)
+def chip(feature: int, name: str) -> Markup:
     """A feature's name beside its colour."""
-    return f'<span class="xt-chip" style="--c:{colour(feature)}">{escape(name)}</span>'
+    return tag("span", name, class_="xt-chip", style=tint(feature))
 
 
 def printed(value: float) -> float:
     """The number that a reader sees: three decimals, fewer if it is large, more if it is tiny."""
     size = abs(value)
-    if size >= 1e6 or size < 0.01:
-        return float(f"{value:.4g}" if size > 1 else f"{value:.2g}") + 0.0
+    if size >= 1e6:
+        return float(f"{value:.4g}")
+    if size < 0.01:
+        return float(f"{value:.2g}") + 0.0  # adding 0 turns −0 into 0
+    decimals = 3 if size < 100 else 2 if size < 1000 else 0
     # A half rounds up, whichever way float32 missed it.
-    return round(float(value) + copysign(1e-6, value), 3 if size < 100 else 2 if size < 1000 else 0)
+    return round(float(value) + copysign(1e-6, value), decimals)
 
 
 @lru_cache(4096)
 def num(value: float) -> str:
     shown = printed(value)
-    text = f"{shown / 1e6:,.4g}M" if 1e6 <= abs(shown) < 1e10 else f"{shown:,.6g}"
+    if 1e6 <= abs(shown) < 1e10:
+        return minus(f"{shown / 1e6:,.4g}M")
+    return minus(f"{shown:,.6g}")
+
+
+def signed(value: float) -> str:
+    """With its sign, as a change is written."""
+    return f"+{num(value)}" if printed(value) > 0 else num(value)
+
+
+def minus(text: str) -> str:
     return text.replace("-", "−")
+
+
+def plain(value: float | np.floating) -> str:
+    """Every digit that the value needs, with an exponent only where it is huge or tiny."""
+    if value == 0:
+        return "0"
+    if 1e-7 < abs(value) < 1e15:
+        return minus(np.format_float_positional(value, trim="-"))
+    return minus(np.format_float_scientific(value, trim="-"))
 
 
 def exact(value: float) -> str:
     """The shortest spelling of a float32, so that a threshold sends no row the wrong way."""
-    return str(np.float32(value)).removesuffix(".0").replace("-", "−")
+    return plain(np.float32(value))
+
+
+def threshold(value: float, below: float, above: float) -> str:
+    """A threshold, rounded as far as still leaves `below` under it and `above` not."""
+    first = 3 if abs(value) >= 0.01 or value == 0 else 1 - int(np.floor(np.log10(abs(value))))
+    for decimals in range(first, first + 7):
+        shown = round(float(str(np.float32(value))), decimals)
+        if below < shown <= above:
+            return plain(shown)
+    return plain(above)
+
+
+@lru_cache(256)
+def cells(column: Column) -> list[str]:
+    """A column as a table shows it: its own words, or numbers with as many decimals as differ."""
+    values = column.values.tolist()
+    known = {value for value in values if not np.isnan(value)}
+    if column.words:
+        spelled = {value: column.words[int(value)] for value in known}
+    else:
+        decimals = _decimals(known)
+        spelled = {value: minus(f"{round(value, decimals) + 0.0:.{decimals}f}") for value in known}
+    return [spelled.get(value, "blank") for value in values]
+
+
+def _decimals(values: set[float]) -> int:
+    """As typed, if that is short. Otherwise three decimals, or as many as tell the values apart."""
+    largest = max(map(abs, values), default=0)
+    enough = max(3, 2 - int(np.floor(np.log10(largest or 1))))
+    for decimals in range(enough + 12):
+        rounded = {round(value, decimals) for value in values}
+        if rounded == values or (decimals >= enough and len(rounded) == len(values)):
+            break
+    return decimals
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
-def joined(items: Iterable[object]) -> str:
-    *most, last = map(str, items)
-    return f"{', '.join(most)} and {last}" if most else last
+def joined(items: Iterable[Content]) -> Markup:
+    """Such as "a, b and c"."""
+    *most, last = map(together, items)
+    if not most:
+        return last
+    return together(Markup(", ").join(most), " and ", last)
 
 
 @lru_cache(4096)
 def width(text: str) -> float:
     """About how many ems `text` takes in a sans-serif font."""
-    return sum(
-        1 if c in "MWmw@%" or east_asian_width(c) == "W" else
-        0.32 if c in " .,·:ijlft" else 0.72 if c.isupper() or c in "<−" else 0.58
-        for c in text
-    )  # fmt: skip
+    return sum(map(_letter_width, text))
+
+
+def _letter_width(letter: str) -> float:
+    if letter in "MWmw@%" or east_asian_width(letter) in ("W", "F"):
+        return 1
+    if letter in " .,·:ijlft":
+        return 0.32
+    if letter.isupper() or letter in "<>−+&":
+        return 0.72
+    return 0.58
 
 
 def shortened(text: str, ems: float) -> str:

@@ -1,57 +1,77 @@
 """A laid-out tree as SVG."""
 
-from collections.abc import Callable
-from html import escape
+from collections.abc import Callable, Collection
+from typing import Any
 
-from ..models.nodes import Node
-from .layout import LINE, Box, branches, extent
-from .text import colour
+from markupsafe import Markup
+
+from ..core.nodes import Node
+from .layout import LINE, Box, Branch, branches, extent, lay_out
+from .markup import classes, html, tag
+from .text import tint
 
 MARGIN = 4  # room for the outline of a lit node
+Action = Callable[[Box], dict[str, Any]]  # the attributes that make a node a button
 
 
-def pickable(box: Box) -> str:
-    return f'role="button" tabindex="0" data-pick="n{box.node.id}"'
+def pickable(box: Box) -> dict[str, Any]:
+    return {"role": "button", "tabindex": 0, "data_pick": f"n{box.node.id}"}
 
 
 def lit_by(node: Node) -> str:
     """The picks that light this node: itself, and any score of its feature."""
-    return f"n{node.id}" + f" f{node.feature}" * bool(node.children)
+    return f"n{node.id} f{node.feature}" if node.children else f"n{node.id}"
+
+
+def still_tree(root: Node, lit: Collection[int] = (), blanks: Collection[int] = ()) -> Markup:
+    """A tree with nothing to click."""
+    return tree_svg(lay_out(root), None, blanks, lit)
 
 
 def tree_svg(
     boxes: list[Box],
-    action: Callable[[Box], str] | None = pickable,
-    blanks: bool = False,
-    lit: str = "",
+    action: Action | None = pickable,
+    blanks: bool | Collection[int] = False,
+    lit: Collection[int] = (),
     size: tuple[float, float] | None = None,
-) -> str:
-    """`action` gives each node's attributes as a button. `lit` is a pick to draw as made."""
-    parts = []
-    for branch in branches(boxes, blanks):
-        (x0, y0), (x1, y1), (x, y) = branch.start, branch.end, branch.label_at
-        parts.append(
-            f'<path class="xt-edge" d="M{x0:.0f} {y0:.0f}L{x1:.0f} {y1:.0f}"/>'
-            f'<text class="xt-small" x="{x:.0f}" y="{y + 3:.0f}" '
-            f'text-anchor="{"end" if branch.left else "start"}">{branch.label}</text>'
-        )
-    for box in boxes:
-        node, w, h = box.node, box.width, box.height
-        kind = "xt-folded" if box.folded else "xt-split" if node.children else "xt-leaf"
-        tint = f' style="--c:{colour(node.feature)}"' * (kind == "xt-split")
-        text = "".join(
-            f'<text y="{14 + LINE * i}">{escape(line)}</text>' for i, line in enumerate(box.lines)
-        )
-        parts.append(
-            f'<g class="xt-node {kind}{" xt-lit" * (lit in lit_by(node).split())}"{tint} '
-            f'data-lit="{lit_by(node)}" {action(box) if action else ""} '
-            f'transform="translate({box.x:.0f} {box.y - h / 2:.0f})">'
-            f'<rect x="{-w / 2:.0f}" width="{w}" height="{h}" rx="{4 if node.children else 12}"/>'
-            f"{text}</g>"
-        )
+) -> Markup:
+    """`lit` holds the ids of the nodes to mark, and `blanks` is as in `branches`."""
     w, h = size or extent(boxes)
     w, h = round(w + 2 * MARGIN), round(h + 6)
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="xt-tree" viewBox="{-MARGIN} -3 {w} {h}" '
-        f'style="--w:{w};--h:{h}" role="group" aria-label="The tree">{"".join(parts)}</svg>'
+    return tag(
+        "svg",
+        map(_branch, branches(boxes, blanks)),
+        (_node(box, action, box.node.id in lit) for box in boxes),
+        xmlns="http://www.w3.org/2000/svg",
+        class_="xt-tree",
+        viewBox=f"{-MARGIN} -3 {w} {h}",
+        style=f"--w:{w};--h:{h}",
+        role="group",
+        aria_label="The tree",
+    )
+
+
+def _branch(branch: Branch) -> Markup:
+    return html(
+        '<path class="xt-edge" d="M{} {}L{} {}"/>'
+        '<text class="xt-small" x="{}" y="{}" dy="3" text-anchor="{}">{}</text>',
+        *map(round, (*branch.start, *branch.end, *branch.label_at)),
+        "end" if branch.left else "start",
+        branch.label,
+    )
+
+
+def _node(box: Box, action: Action | None, lit: bool) -> Markup:
+    node = box.node
+    kind = "xt-folded" if box.folded else "xt-split" if node.children else "xt-leaf"
+    corner = 4 if node.children else 12
+    return tag(
+        "g",
+        tag("rect", x=round(-box.width / 2), width=box.width, height=box.height, rx=corner),
+        (tag("text", line, y=LINE * (i + 1)) for i, line in enumerate(box.lines)),
+        class_=classes("xt-node", kind, "xt-marked" if lit else None),
+        style=tint(node.feature) if kind == "xt-split" else None,
+        data_lit=lit_by(node) if action else None,
+        transform=f"translate({box.x:.0f} {box.y - box.height / 2:.0f})",
+        **(action(box) if action else {}),
     )

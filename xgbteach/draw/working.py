@@ -1,27 +1,30 @@
 """The arithmetic behind a number, written out."""
 
-from collections.abc import Sequence
-from html import escape
+from collections.abc import Iterable, Sequence
 
-from ..core.formulas import score, shrunk
+from markupsafe import Markup
+
+from ..core.formulas import Sums, gain, score, shrunk
+from ..core.metrics import Metric
+from ..core.nodes import Node
 from ..core.settings import Settings
-from ..models.nodes import Node
 from .layout import Spelling, brief, condition
+from .markup import Content, html, tag, together
 from .text import chip, count, num, printed
 
-MEANINGS = {
-    "weight": "counts its splits",
-    "gain": "is the average gain of its splits",
-    "cover": "is the average cover of its splits",
-    "total_gain": "adds up the gain of its splits",
-    "total_cover": "adds up the cover of its splits",
-}
 
-
-def panel(pick: str, *content: str) -> str:
+def panel(pick: str, *content: Content) -> Markup:
     """Shown while `pick` is picked. The panel of "" is shown while nothing is."""
-    hidden = ' hidden=""' * bool(pick)
-    return f'<div data-when="{pick}"{hidden}>{"".join(content)}</div>'
+    return tag("div", content, data_when=pick, hidden=bool(pick))
+
+
+def working_box(*content: Content) -> Markup:
+    return tag("div", content, class_="xt-working", aria_live="polite")
+
+
+def sum_line(*content: Content) -> Markup:
+    """A line of arithmetic, in larger type. It may break between the pieces."""
+    return tag("p", Markup(" ").join(map(together, content)), class_="xt-sum")
 
 
 def equals(shown: float, result: float) -> str:
@@ -29,101 +32,129 @@ def equals(shown: float, result: float) -> str:
     return "=" if num(round(shown, 12)) == num(result) else "≈"
 
 
-def metric_sum(metric: str, terms: Sequence[float]) -> str:
+def terms_of(metric: Metric, splits: Iterable[Node], feature: int) -> Sequence[float]:
+    """What each of the `splits` on `feature` adds to `metric`."""
+    own = [node for node in splits if node.feature == feature]
+    return metric.terms([node.gain for node in own], [node.cover for node in own])
+
+
+def metric_sum(metric: Metric, terms: Sequence[float]) -> str:
     """Such as `(0.354 + 0.396) ÷ 2 = 0.375`. `terms` holds one number for each split."""
-    n, total = len(terms), float(sum(terms))
-    if n > 6:
-        text, shown = " + ".join([*map(num, terms[:3]), "…", num(terms[-1])]), total
+    result = metric.value(terms)
+    if len(terms) > 6:
+        text, shown = " + ".join([*map(bracketed, terms[:3]), "…", bracketed(terms[-1])]), result
     else:
-        text, shown = " + ".join(map(num, terms)), sum(map(printed, terms))
-    if metric in ("gain", "cover"):
-        text = f"({text})" if n > 1 else text
-        return f"{text} ÷ {n:,} {equals(shown / n, total / n)} {num(total / n)}"
-    return f"{text} {equals(shown, total)} {num(total)}" if n > 1 else text
+        text, shown = " + ".join(map(bracketed, terms)), metric.value(list(map(printed, terms)))
+    if metric.averages:
+        text = f"({text}) ÷ {len(terms):,}" if len(terms) > 1 else f"{text} ÷ 1"
+    elif len(terms) == 1:
+        return text
+    return f"{text} {equals(shown, result)} {num(result)}"
 
 
-def terms_of(metric: str, gains: Sequence[float], covers: Sequence[float]) -> Sequence[float]:
-    return [1] * len(gains) if metric == "weight" else gains if "gain" in metric else covers
-
-
-def verdict(says: str, stored: float, ours: float) -> str:
-    same = num(stored) == num(ours)
-    return f'<span class="xt-check">✓ {says} {num(stored)}{", in float32" * (not same)}</span>'
+def verdict(says: Content, stored: float, ours: float) -> Markup:
+    rounding = "" if num(stored) == num(ours) else ", in float32"
+    return html('<span class="xt-check">✓ {} {}{}</span>', says, num(stored), rounding)
 
 
 def metric_working(
-    feature: int, name: str, metric: str, terms: Sequence[float], stored: float | None
-) -> str:
-    """`stored` is what `get_score` says, where it has a say."""
-    head = f"<b>{metric}</b> of {chip(feature, name)} {MEANINGS[metric]}."
+    feature: int,
+    name: str,
+    metric: Metric,
+    terms: Sequence[float],
+    stored: float | None,
+    remark: Content = None,
+) -> Markup:
+    """`stored` is what `get_score` says, where it has a say. `remark` ends the first line."""
+    head = html("<b>{}</b> of {} {}.", metric.name, chip(feature, name), metric.meaning)
     if not len(terms):
-        return (
-            f"<p>{head} No split uses it, so there is nothing to add up.</p>"
-            + "<p><code>get_score</code> leaves it out, and we show 0.</p>" * (stored is not None)
-        )
-    ours = sum(terms) / (len(terms) if metric in ("gain", "cover") else 1)
-    check = "" if stored is None else verdict("<code>get_score</code> says", stored, ours)
-    return (
-        f"<p>{head} It has {count(len(terms), 'split')}.</p>"
-        f'<p class="xt-sum"><span>{metric_sum(metric, terms)}</span> {check}</p>'
+        unused = html("<p>{} No split uses it, so there is nothing to add up.</p>", head)
+        if stored is None:
+            return unused
+        return unused + html("<p><code>get_score</code> leaves it out, and we show 0.</p>")
+    check = None
+    if stored is not None:
+        check = verdict(html("<code>get_score</code> says"), stored, metric.value(terms))
+    first = html("<p>{} It has {}. {}</p>", head, count(len(terms), "split"), remark)
+    return first + sum_line(tag("span", metric_sum(metric, terms)), check)
+
+
+def fraction(top: str, bottom: str) -> Markup:
+    """Screen readers, and text that is copied, get "top ÷ (bottom)"."""
+    return html(
+        '<span class="xt-frac"><span>{}</span><span class="xt-quiet"> ÷ (</span>'
+        '<span>{}</span><span class="xt-quiet">)</span></span>',
+        top,
+        bottom,
     )
 
 
-def fraction(top: str, bottom: str) -> str:
-    return (
-        f'<span class="xt-frac"><span>{top}</span><span class="xt-quiet"> ÷ (</span>'
-        f'<span>{bottom}</span><span class="xt-quiet">)</span></span>'
-    )
+def bracketed(value: float) -> str:
+    return f"({num(value)})" if printed(value) < 0 else num(value)
 
 
-def _signed(value: float) -> str:
-    return f"({num(value)})" if value < 0 else num(value)
+def score_fraction(sums: Sums, settings: Settings) -> Markup:
+    """G² ÷ (H + λ), with the numbers put in."""
+    G = bracketed(shrunk(sums.G, settings))
+    return fraction(f"{G}²", f"{num(sums.H)} + {num(settings.reg_lambda)}")
 
 
-def gain_sum(left: tuple[float, float], right: tuple[float, float], settings: Settings) -> str:
+def step_fraction(sums: Sums, settings: Settings) -> Markup:
+    """−G ÷ (H + λ), with the numbers put in."""
+    G = bracketed(shrunk(sums.G, settings))
+    return fraction(f"−{G}", f"{num(sums.H)} + {num(settings.reg_lambda)}")
+
+
+def gain_sum(left: Sums, right: Sums, settings: Settings) -> Markup:
     """The gain formula with the G and H of both sides put in."""
-    sides = [left, right, (left[0] + right[0], left[1] + right[1])]
-    a, b, c = (
-        fraction(f"{_signed(shrunk(G, settings))}²", f"{num(H)} + {num(settings.reg_lambda)}")
-        for G, H in sides
+    groups = [left, right, left + right]
+    scores = [float(score(group.G, group.H, settings)) for group in groups]
+    result = round(gain(left, right, settings), 12)
+    shown = printed(scores[0]) + printed(scores[1]) - printed(scores[2])
+    return html(
+        "<span>gain = {} + {} − {}</span> <span>= {} + {} − {} {} <b>{}</b></span>",
+        *(score_fraction(group, settings) for group in groups),
+        *map(num, scores),
+        equals(shown, result),
+        num(result),
     )
-    x, y, z = (float(score(G, H, settings)) for G, H in sides)
-    gain = round(x + y - z, 12)
-    sign = equals(printed(x) + printed(y) - printed(z), gain)
-    return (
-        f"<span>gain = {a} + {b} − {c}</span> "
-        f"<span>= {num(x)} + {num(y)} − {num(z)} {sign} <b>{num(gain)}</b></span>"
-    )
 
 
-def sums(G: float, H: float) -> str:
-    return f"G = {num(round(G, 12))}, H = {num(H)}"
+def sums_text(sums: Sums) -> str:
+    return f"G = {num(sums.G)}, H = {num(sums.H)}"
 
 
-def split_name(node: Node, spell: Spelling = brief) -> str:
-    name, test = condition(node, spell)
-    return f"{chip(node.feature, name)} {escape(test)}"
-
-
-def node_working(node: Node, settings: Settings, rate: float, spell: Spelling = brief) -> str:
-    """A node's stored numbers, with their derivation only where it gives the same."""
-    what = f"splits on {split_name(node, spell)}" if node.children else "is a leaf"
-    rows = "" if node.rows is None else f"{count(node.rows, 'row')} and "
-    head = f"<b>Node {node.id}</b> {what}, with {rows}cover {num(node.cover)}."
-    stored = node.gain if node.children else node.value
-    if not node.agrees:
-        return f"<p>{head} Its stored {'gain' if node.children else 'value'} is {num(stored)}.</p>"
-    penalty = f"λ = {num(settings.reg_lambda)}"
+def penalty_text(settings: Settings) -> str:
+    text = f"λ = {num(settings.reg_lambda)}"
     if settings.reg_alpha:
-        penalty += f", and each G moves α = {num(settings.reg_alpha)} towards 0"
+        text += f", and each G moves α = {num(settings.reg_alpha)} towards 0"
+    return text
+
+
+def split_name(node: Node, spell: Spelling = brief) -> Markup:
+    name, test = condition(node, spell)
+    return html("{} {}", chip(node.feature, name), test)
+
+
+def node_working(node: Node, settings: Settings, rate: float, spell: Spelling = brief) -> Markup:
+    """A node's stored numbers, with their derivation only where it gives the same."""
+    what = html("splits on {}", split_name(node, spell)) if node.children else "is a leaf"
+    size = f"cover {num(node.cover)}"
+    if node.rows is not None:
+        size = f"{count(node.rows, 'row')} and {size}"
+    head = html("<b>Node {}</b> {}, with {}.", node.id, what, size)
+    kind, stored = ("gain", node.gain) if node.children else ("value", node.value)
+    if not node.agrees:
+        return html("<p>{} Its stored {} is {}.</p>", head, kind, num(stored))
+
+    penalty = penalty_text(settings)
     if node.children:
-        left, right = ((child.G, child.H) for child in node.children)
-        facts = f"Left: {sums(*left)}. Right: {sums(*right)}. {penalty}."
+        left, right = (child.sums for child in node.children)
+        facts = f"Left: {sums_text(left)}. Right: {sums_text(right)}. {penalty}."
         working = gain_sum(left, right, settings)
     else:
-        facts = f"{sums(node.G, node.H)}, {penalty}. The learning rate is {num(rate)}."
-        G = _signed(round(shrunk(node.G, settings), 12))
-        step = fraction(f"−{G}", f"{num(node.H)} + {num(settings.reg_lambda)}")
-        working = f"<span>value = {num(rate)} × {step} = <b>{num(node.rebuilt)}</b></span>"
+        facts = f"{sums_text(node.sums)}, {penalty}. The learning rate is {num(rate)}."
+        step = step_fraction(node.sums, settings)
+        working = html("<span>value = {} × {} = <b>{}</b></span>", num(rate), step, num(node.rebuilt))
     check = verdict("XGBoost stored", stored, node.rebuilt)
-    return f'<p>{head} {facts}</p><p class="xt-sum">{working} {check}</p>'
+    return html("<p>{} {}</p>", head, facts) + sum_line(working, check)

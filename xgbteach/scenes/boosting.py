@@ -1,78 +1,101 @@
-"""Boosting, round by round: each row's p and h, the current tree, and the totals so far."""
+"""Boosting, round by round: each row's p, g and h, the current tree, and the totals so far."""
 
-from dataclasses import replace
 from functools import cache
-from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
-from ..draw.plots import Frame
-from ..draw.rows import rows_table
-from ..draw.text import colour, count, num
-from ..models.forest import Forest
-from ..models.replay import Replayer
-from ..models.toy import CLASSIFIER, toy_data, trace, train
-from .parts import leaf_reasons, linked_view
+from ..core.example import Example
+from ..core.objectives import LOGISTIC, SQUARED_ERROR
+from ..core.toy import CLASSIFIER
+from ..core.trace import Model
+from ..draw.markup import html, tag
+from ..draw.plots import Plot
+from ..draw.rows import aligned, g_and_h, holders, rows_table, scrolling
+from ..draw.text import count, num, tint
+from .inputs import chosen
+from .parts import leaf_reasons, linked_view, still_height
 from .scene import Control, Scene
 
 LAST = CLASSIFIER["num_boost_round"]
+ROUNDS = [*range(1, 21), 25, 30, 40, 50, 75, 100, 150, 200, LAST]
 
 
-def boosting(data_seed: int = 0, label_seed: int = 0) -> Scene:
-    """The 300-tree classifier on the ten rows, stopped after any round."""
-    X, y = toy_data(data_seed, label_seed)
+def boosting(data_seed: int = 0, label_seed: int = 0, *, example: Example | None = None) -> Scene:
+    """A model of 300 trees, stopped after any round. The learning rate is 0.07 unless given."""
+    rows = chosen(example, data_seed, label_seed)
 
     @cache
-    def trained(objective: str) -> Replayer:
-        params: dict[str, Any] = CLASSIFIER | {"objective": objective}
-        return Replayer(train(X, y, max_depth=3, **params), X, y)
+    def trained(objective: str) -> Model:
+        eta = rows.params.get("eta", CLASSIFIER["eta"])
+        return Model(rows, objective=objective, eta=eta, num_boost_round=LAST)
 
-    def view(rounds: int, objective: str) -> str:
-        forest = trained(objective).forest
-        tree = replace(trace(trained(objective), rounds - 1), booster=forest.cut(0, rounds))
-        at = forest.splits[forest.tree[forest.splits] < rounds]
-        splits = list(zip(*(a[at].tolist() for a in (forest.feature, forest.gain, forest.cover))))
+    def view(rounds: int, objective: str) -> Markup:
+        model = trained(objective)
+        tree, splits = model.tree(rounds - 1), model.splits(rounds)
         reasons = leaf_reasons(tree)
-        note = (
-            f"<b>Round {rounds}:</b> the root has {count(len(X), 'row')} and cover "
-            f"{num(tree.root.cover)}. "
-        ) + (f"The scores add up {count(len(at), 'split')} so far." if tree.root.children else
-             f"It {reasons[0]}.")  # fmt: skip
-        side = rows_table(tree, ("y", "p", "h")) + f"<div>{_history(forest, rounds, len(X))}</div>"
-        return linked_view(tree, note, side, reasons, splits)
+        if tree.root.children:
+            more = f"The scores add up {count(len(splits), 'split')} so far."
+        else:
+            more = f"It {reasons[0]}."
+        size = f"{count(len(rows), 'row')} and cover {num(tree.root.cover)}"
+        note = html("<b>Round {}:</b> the root has {}. {}", rounds, size, more)
 
-    steps = [*range(1, 21), 25, 30, 40, 50, 75, 100, 150, 200, LAST]
-    controls = [
-        Control("rounds", 1, steps),
-        Control("objective", "binary:logistic", ["binary:logistic", "reg:squarederror"]),
-    ]
+        name = "p" if model.objective is LOGISTIC else "guess"
+        columns = {name: aligned(tree.prediction)} | g_and_h(tree)
+        marks = [{"data_lit": picks} for picks in holders(tree)]
+        side = [
+            scrolling(rows_table(rows, columns, attributes=marks)),
+            tag("div", _cover_plot(model, rounds), _gain_plot(model, rounds)),
+        ]
+        hint = f"The table shows {name}, g and h as this round's tree found them."
+        scores = model.scores(rounds)
+        return linked_view(tree, scores, reasons, note=note, side=side, hint=hint, splits=splits)
+
+    if rows.label.is_zero_or_one:
+        objectives = [LOGISTIC.name, SQUARED_ERROR.name]
+        objective = Control("objective", rows.params.get("objective", LOGISTIC.name), objectives)
+    else:
+        objective = Control("objective", SQUARED_ERROR.name)
     caption = "One round of boosting: the rows before it, its tree, and the scores up to it."
-    return Scene(caption, [view], controls, height=490)
+    controls = [Control("rounds", 1, ROUNDS), objective]
+    return Scene(caption, [view], controls, still_height(rows, 500), example=lambda: rows)
 
 
-def _history(forest: Forest, rounds: int, rows: int) -> str:
-    """The root's cover and each feature's total_gain, against rounds on a log scale."""
-    drawn = np.unique(np.geomspace(1, rounds, 40).round().astype(int)) - 1
-    x, span = np.log(drawn + 1).tolist(), (-0.3, float(np.log(LAST)))
+def _by_round(title: str, top: float) -> Plot:
+    """Rounds go on a log scale, as most happens early."""
     ticks = {float(np.log(tick)): str(tick) for tick in (1, 10, 100)}
+    return Plot((-0.3, float(np.log(LAST))), (0, 1.1 * top or 1), 180, 130, title, xticks=ticks)
 
-    frame, cover = Frame(span, (0, 1.15 * rows), 190, 128, 26), forest.cover[forest.starts[drawn]]
-    marks = frame.line(span, (rows, rows), "gray", "xt-dashed")
-    marks += frame.label(frame.x(span[1]), frame.y(rows) + 13, "rows", "end")
-    marks += frame.line(x, cover.tolist(), "currentColor") + frame.dot(x[-1], cover[-1], "")
-    plots = frame.svg("root cover, by round", "The root's cover by round", marks, ticks, [0, rows])
 
-    at = forest.splits
-    gains = np.zeros((len(forest.names), LAST))
-    np.add.at(gains, (forest.feature[at], forest.tree[at]), forest.gain[at])
-    totals = gains.cumsum(axis=1)
-    frame, marks = Frame(span, (0, 1.2 * totals.max() or 1), 190, 128, 26), ""
-    label_y, early = np.inf, rounds < 50
-    for feature in np.argsort(totals[:, rounds - 1]).tolist():  # from the lowest line up
-        total = totals[feature, drawn].tolist()
-        label_y = min(label_y - 12, frame.y(total[-1]) - 3)
-        marks += frame.line(x, total, colour(feature)) + frame.dot(x[-1], total[-1], "")
-        label_x = frame.x(x[-1]) + (7 if early else -7)
-        marks += frame.label(label_x, label_y, forest.names[feature], "start" if early else "end")
-    top = [0, round(float(totals.max()), 1)]
-    return plots + frame.svg("total_gain, by round", "total_gain by round", marks, ticks, top)
+def _drawn(rounds: int) -> np.ndarray:
+    return np.unique(np.geomspace(1, rounds, 30).round().astype(int))
+
+
+def _cover_plot(model: Model, rounds: int) -> Markup:
+    rows, drawn = len(model.example), _drawn(rounds)
+    covers = [model.roots[round_ - 1].cover for round_ in drawn]
+    plot = _by_round("root cover, by round", rows)
+    plot.level(rows, "xt-dashed")
+    plot.text(plot.xs[1], rows, "rows", "end", (0, 13), "xt-small")
+    plot.line(np.log(drawn), covers)
+    plot.dot(np.log(rounds), covers[-1])
+    return plot.svg(f"The root's cover goes from {num(covers[0])} to {num(covers[-1])}")
+
+
+def _gain_plot(model: Model, rounds: int) -> Markup:
+    totals, drawn = _running_gains(model), _drawn(rounds)
+    plot = _by_round("total_gain, by round", float(totals.max()))
+    for feature, total in enumerate(totals):
+        plot.line(np.log(drawn), total[drawn - 1], style=tint(feature))
+        plot.dot(np.log(rounds), total[rounds - 1], "xt-tinted", style=tint(feature))
+    return plot.svg("Each feature's total_gain by round, in its colour")
+
+
+def _running_gains(model: Model) -> np.ndarray:
+    """Each feature's total_gain after each round."""
+    gains = np.zeros((len(model.example.columns), LAST))
+    for round_, root in enumerate(model.roots):
+        for split in root.splits():
+            gains[split.feature, round_] += split.gain
+    return gains.cumsum(axis=1)

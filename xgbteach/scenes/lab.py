@@ -1,28 +1,107 @@
-"""The lab: rows, tree and five metrics, retrained on every move."""
+"""The lab: rows, tree and five metrics, trained again on every move and every edit."""
 
-from ..draw.plots import scatter
-from ..draw.rows import rows_table
-from ..models.toy import trace_toy
-from .parts import growth_note, leaf_reasons, linked_view
-from .scene import Control, Scene
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from ..core.example import Example
+from ..core.metrics import stored_scores
+from ..core.trace import Model
+from ..draw.markup import html, tag
+from ..draw.rows import g_and_h, holders, rows_table, scrolling
+from ..draw.scatter import scatter
+from . import what_if
+from .inputs import Plots, chosen, depth_control, with_stop
+from .parts import growth_note, leaf_reasons, linked_view, still_height
+from .scene import Control, Scene, link
+from .what_if import NEEDS_PYTHON, Edit
+
+HINT = "G adds up the g of a node's rows, and H their h. Shaded regions are leaves above 0."
 
 
-def toy_controls(max_depth: int, data_seed: int, label_seed: int) -> list[Control]:
-    return [
-        Control("max_depth", max_depth, range(1, 7)),
-        Control("data_seed", data_seed, range(max(200, data_seed + 1)), coarse=range(8)),
-        Control("label_seed", label_seed, range(max(200, label_seed + 1)), coarse=range(8)),
+def lab(
+    max_depth: int | None = None,
+    data_seed: int = 0,
+    label_seed: int = 0,
+    *,
+    example: Example | None = None,
+) -> Scene:
+    """Rows, their tree and the five metrics. Pick a number or a node to see its arithmetic.
+
+    Change a label or drag a point to ask "what if?". `max_depth` opens at 3.
+    """
+    opening = chosen(example, data_seed, label_seed)
+    plots = Plots(opening)
+    controls = [
+        depth_control(max_depth, opening),
+        _seed_control("data_seed", data_seed, example),
+        _seed_control("label_seed", label_seed, example),
+        plots.control(),
+        Control("edits", []),
     ]
+    opening_seeds = data_seed, label_seed
+
+    def rows(data_seed: int, label_seed: int, edits: Sequence[Edit]) -> Example:
+        return what_if.edited(chosen(example, data_seed, label_seed), edits)
+
+    def view(
+        max_depth: int,
+        data_seed: int,
+        label_seed: int,
+        plot: str,
+        edits: Sequence[Edit],
+        offline: bool,
+    ) -> Markup:
+        original, now = rows(data_seed, label_seed, []), rows(data_seed, label_seed, edits)
+        model = Model(now, max_depth=max_depth)
+        tree, scores = model.tree(), model.scores()
+        reasons = leaf_reasons(tree)
+
+        note, before = growth_note(tree, reasons), None
+        if edits:
+            earlier = rows(data_seed, label_seed, edits[:-1])
+            before = stored_scores(earlier.train(max_depth))
+            note = html(
+                "{} <b>{}</b> {}",
+                what_if.what_changed(earlier, now, edits[-1]),
+                what_if.effect(now.names, before, scores),
+                tag("button", "Undo", data_set=link(edits=edits[:-1])),
+            )
+
+        if not original.label.is_zero_or_one:
+            labels = what_if.fixed_labels(now, NEEDS_PYTHON) if offline else what_if.number_boxes(now)
+        elif offline and (data_seed, label_seed) != opening_seeds:
+            labels = what_if.fixed_labels(now, NEEDS_PYTHON + "Press Reset to flip the first rows.")
+        else:
+            labels = what_if.flips(original, now, edits, offline)
+        changed = {row for row, _ in edits}
+        marks = [
+            {"data_row": row, "data_lit": picks, "class_": "xt-edited" if row in changed else None}
+            for row, picks in enumerate(holders(tree))
+        ]
+        side = [
+            scrolling(rows_table(now, g_and_h(tree), labels=labels, attributes=marks)),
+            scatter(tree, plots.axes[plot], unedited=original),
+        ]
+        hint = [_invitation(original, offline), HINT]
+        return linked_view(tree, scores, reasons, note=note, side=side, hint=hint, before=before)
+
+    caption = "The rows, the tree that XGBoost grows from them, and each feature's five metrics."
+    return Scene(caption, [view], controls, still_height(opening, 510), reset=True, example=rows)
 
 
-def lab(max_depth: int = 3, data_seed: int = 0, label_seed: int = 0) -> Scene:
-    """Ten rows, their tree and the five metrics. Pick a number or a node to see its arithmetic."""
-    caption = "Ten rows, the tree that XGBoost grows from them, and each feature's five metrics."
-    controls = toy_controls(max_depth, data_seed, label_seed)
-    return Scene(caption, [view], controls, height=490, reset=True)
+def _seed_control(name: str, seed: int, example: Example | None) -> Control:
+    if example is not None:
+        return Control(name, 0)
+    stops = with_stop(int(seed), range(200))
+    return Control(name, seed, stops, coarse=range(8), also=lambda _: {"edits": []})
 
 
-def view(max_depth: int, data_seed: int, label_seed: int) -> str:
-    tree = trace_toy(max_depth, data_seed, label_seed)
-    reasons = leaf_reasons(tree)
-    return linked_view(tree, growth_note(reasons), rows_table(tree) + scatter(tree), reasons)
+def _invitation(example: Example, offline: bool) -> Markup:
+    flips = example.label.is_zero_or_one
+    if not offline:
+        change = "Click a label to flip it" if flips else "Type another label"
+        return html("<br/><b>What if?</b> {}, or drag a point. ", change)
+    if flips:
+        return html("<br/><b>What if?</b> Click a label to flip it, one at a time. ")
+    return html("<br/>")

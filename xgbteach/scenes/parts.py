@@ -1,89 +1,127 @@
-"""The pieces that the figures of one small tree share."""
+"""The linked view of one small tree, and the words for why it stopped growing."""
 
 from collections.abc import Sequence
 
-from ..core.formulas import MIN_GAIN
-from ..draw.layout import lay_out
-from ..draw.scores import scores_table
-from ..draw.text import num
-from ..draw.tree import tree_svg
-from ..draw.working import metric_working, node_working, panel, terms_of
-from ..models.nodes import Node
-from ..models.scores import METRICS, stored_scores
-from ..models.toy import Traced
+import numpy as np
+from markupsafe import Markup
 
-HINT = (
+from ..core.example import Example
+from ..core.formulas import MIN_GAIN
+from ..core.metrics import METRICS, Scores
+from ..core.nodes import Node
+from ..core.search import cuts
+from ..core.trace import Tree
+from ..draw.layout import lay_out
+from ..draw.markup import Content, classes, html, tag, together
+from ..draw.scores import scores_table
+from ..draw.text import cells, width
+from ..draw.tree import tree_svg
+from ..draw.working import metric_working, node_working, panel, terms_of, working_box
+
+PICK = html(
     '<p class="xt-hint">Pick a <b>number</b> to see the splits that make it, '
     "or a <b>node</b> to see its rows and its arithmetic.</p>"
-    '<p class="xt-soft">★ marks the leader of each metric. '
-    "G adds up the g of a node's rows, and H their h. {}</p>"
 )
 CAN_GROW = "could split, but max_depth allows no more"
 
 
-def why_leaf(tree: Traced, leaf: Node) -> str:
+def why_leaf(tree: Tree, leaf: Node) -> str:
     """What kept a leaf from splitting, worded to follow "It"."""
     rows, settings = tree.members[leaf.id], tree.settings
     if len(set(tree.g[rows].tolist())) == 1:
         return "holds rows of one label only"
-    gains = [cut.gain for cut in tree.cuts(leaf) if cut.allowed(settings)]
+    every = cuts(tree, rows)
+    gains = [cut.gain for cut in every if cut.allowed(settings)]
+    if not every:
+        return "holds rows that no feature tells apart"
     if not gains:
         return "cannot give both sides the cover that min_child_weight asks for"
     if max(gains) <= MIN_GAIN:
-        allowed = " that min_child_weight allows" * (len(gains) < len(tree.cuts(leaf)))
-        return f"has no cut{allowed} that gains more than 0"
+        least = f"{MIN_GAIN:f}" if max(gains) > 1e-12 else "0"
+        if len(gains) < len(every):
+            return f"has no cut that min_child_weight allows and that gains more than {least}"
+        return f"has no cut that gains more than {least}"
     if max(gains) < settings.gamma:
-        return f"has no cut that gains as much as gamma (the best gains {num(max(gains))})"
-    return CAN_GROW
+        return "has no cut that gains as much as gamma"
+    if leaf.depth == settings.max_depth:
+        return CAN_GROW
+    return "has no cut that XGBoost's own search accepts"
 
 
-def leaf_reasons(tree: Traced) -> dict[int, str]:
-    return {node.id: why_leaf(tree, node) for node in tree.root.walk() if not node.children}
+def leaf_reasons(tree: Tree) -> dict[int, str]:
+    return {leaf.id: why_leaf(tree, leaf) for leaf in tree.root.leaves()}
 
 
 def why_stopped(reasons: dict[int, str]) -> str:
     return f"each leaf {' or '.join(dict.fromkeys(reasons.values()))}"
 
 
-def growth_note(reasons: dict[int, str]) -> str:
+def growth_note(tree: Tree, reasons: dict[int, str]) -> Markup:
     """Whether more depth would change the tree and, if not, why."""
-    if len(reasons) == 1:
-        return f"<b>This tree has no split</b>, so every score is 0. Its root {reasons[0]}."
-    if n := list(reasons.values()).count(CAN_GROW):
-        return f"<b>More depth would grow this tree:</b> {n} of its leaves could still split."
-    return f"<b>More depth changes nothing:</b> {why_stopped(reasons)}."
+    if not tree.root.children:
+        return html("<b>This tree has no split</b>, so every score is 0. Its root {}.", reasons[0])
+    if growing := list(reasons.values()).count(CAN_GROW):
+        return html(
+            "<b>More depth would grow this tree:</b> {} of its leaves could still split.", growing
+        )
+    return html("<b>The tree stops here:</b> {}.", why_stopped(reasons))
+
+
+def with_blanks(example: Example) -> list[int]:
+    """The features at whose splits it matters where blanks go."""
+    return [i for i, column in enumerate(example.columns) if np.isnan(column.values).any()]
+
+
+def is_wide(example: Example) -> bool:
+    """Whether its table of rows leaves no room for a plot and a tree beside it."""
+    ems = sum(
+        max(width(column.name) + 1, *map(width, cells(column))) + 0.7
+        for column in [*example.columns, example.label]
+    )
+    return ems > 19.5
+
+
+def still_height(example: Example, usual: int) -> int:
+    """Pixels for a linked view, which needs `usual` for ten rows of two features."""
+    more = 48 * max(0, len(example.columns) - 2) + 24 * min(3, max(0, len(example) - 10))
+    return usual + more + (300 if is_wide(example) else 0)
 
 
 def linked_view(
-    tree: Traced,
-    note: str,
-    side: str,
-    reasons: dict[int, str] | None = None,
-    splits: Sequence[tuple[int, float, float]] | None = None,
-) -> str:
+    tree: Tree,
+    scores: Scores,
+    reasons: dict[int, str],
+    *,
+    note: Content,
+    side: Content,
+    hint: Content = None,
+    splits: Sequence[Node] | None = None,
+    before: Scores | None = None,
+) -> Markup:
     """`side` and the five metrics beside the tree, over the working of whatever is picked.
 
-    `splits` gives the feature, gain and cover of every split, where there are more trees than one.
+    `splits` are those of all the trees that `scores` adds up, where there are more than this one.
     """
-    scores, reasons = stored_scores(tree.booster), reasons or leaf_reasons(tree)
+    example, settings = tree.example, tree.settings
     if splits is None:
-        splits = [(node.feature, node.gain, node.cover) for node in tree.root.splits()]
-    panels = [panel("", HINT.format("Shaded regions are leaves above 0." * ("xt-up" in side)))]
-    for feature, name in enumerate(tree.names):
-        gains, covers = ([s[i] for s in splits if s[0] == feature] for i in (1, 2))
-        for metric in METRICS:
-            terms = terms_of(metric, gains, covers)
-            working = metric_working(feature, name, metric, terms, scores[metric][feature])
-            panels.append(panel(f"f{feature}.{metric}", working))
+        splits = tree.root.splits()
+
+    panels = [panel("", PICK, tag("p", "★ marks the leader of a metric. ", hint, class_="xt-soft"))]
+    for feature, name in enumerate(example.names):
+        for metric in METRICS.values():
+            terms = terms_of(metric, splits, feature)
+            working = metric_working(feature, name, metric, terms, scores[metric.name][feature])
+            panels.append(panel(f"f{feature}.{metric.name}", working))
     for node in tree.root.walk():
-        why = f'<p class="xt-soft">It {reasons[node.id]}.</p>' if node.id in reasons else ""
-        panels.append(
-            panel(f"n{node.id}", node_working(node, tree.settings, tree.settings.eta), why)
-        )
-    return (
-        f'<p class="xt-note">{note}</p><div class="xt-linked">'
-        f'<div class="xt-side">{side}</div>'
-        f'<div class="xt-canvas">{tree_svg(lay_out(tree.root))}</div>'
-        f"{scores_table(tree.names, scores)}</div>"
-        f'<div class="xt-working" aria-live="polite">{"".join(panels)}</div>'
+        why = tag("p", f"It {reasons[node.id]}.", class_="xt-soft") if node.id in reasons else None
+        panels.append(panel(f"n{node.id}", node_working(node, settings, settings.eta), why))
+
+    drawing = tree_svg(lay_out(tree.root), blanks=with_blanks(example))
+    layout = tag(
+        "div",
+        tag("div", side, class_="xt-side"),
+        tag("div", drawing, class_="xt-canvas"),
+        tag("div", scores_table(example.names, scores, before=before), class_="xt-five"),
+        class_=classes("xt-linked", "xt-roomy" if is_wide(example) else None),
     )
+    return together(tag("p", note, class_="xt-note"), layout, working_box(panels))

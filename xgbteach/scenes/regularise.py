@@ -1,63 +1,116 @@
 """Regularise: three brakes on a tree, and which of them removed each split."""
 
+from functools import lru_cache
+
+from markupsafe import Markup
+
+from ..core.example import Example
 from ..core.formulas import MIN_GAIN
-from ..core.search import candidates
-from ..draw.plots import scatter
+from ..core.nodes import Node
+from ..core.objectives import LOGISTIC
+from ..core.search import make_cut
+from ..core.trace import Model, Tree
+from ..draw.markup import html, tag
+from ..draw.plots import round_values
+from ..draw.scatter import scatter
 from ..draw.text import num
 from ..draw.working import split_name
-from ..models.nodes import Node
-from ..models.toy import Traced, trace_toy
-from .parts import growth_note, leaf_reasons, linked_view
+from .inputs import Plots, chosen, with_stop
+from .parts import growth_note, leaf_reasons, linked_view, still_height
 from .scene import Control, Scene
 
+# In the order in which they act: λ sets every gain, then cuts are forbidden, then weak ones go.
+BRAKES = ("reg_lambda", "min_child_weight", "gamma")
 
-def regularise(data_seed: int = 0, label_seed: int = 0) -> Scene:
-    """`reg_lambda`, `gamma` and `min_child_weight` at work on the ten-row tree."""
-    usual = trace_toy(3, data_seed, label_seed)
 
-    def view(reg_lambda: float, gamma: float, min_child_weight: float) -> str:
-        brakes = {"reg_lambda": reg_lambda, "gamma": gamma, "min_child_weight": min_child_weight}
-        tree = trace_toy(3, data_seed, label_seed, **brakes)
-        fates = "".join(
-            f"<li>{split_name(split)} {fate(split, usual, tree)}</li>"
+def regularise(data_seed: int = 0, label_seed: int = 0, *, example: Example | None = None) -> Scene:
+    """`reg_lambda`, `gamma` and `min_child_weight` at work on a small tree."""
+    rows = chosen(example, data_seed, label_seed)
+    plots = Plots(rows)
+    model = Model(rows)
+    usual = model.tree()
+
+    @lru_cache(64)
+    def trained(*brakes: float) -> Model:
+        return Model(rows, **dict(zip(BRAKES, brakes)))
+
+    def view(reg_lambda: float, gamma: float, min_child_weight: float, plot: str) -> Markup:
+        brakes = reg_lambda, min_child_weight, gamma
+        stages = {name: trained(*brakes[: i + 1]).tree() for i, name in enumerate(BRAKES)}
+        tree = stages["gamma"]
+        fates = (
+            html("<li>{} {}</li>", split_name(split), fate(split, usual, stages))
             for split in usual.root.splits()
         )
-        side = f'<div class="xt-fates"><p>The splits at the defaults:</p><ul>{fates}</ul></div>'
+        side = [
+            html(
+                '<div class="xt-fates" tabindex="0"><p>The splits before any move:</p><ul>{}</ul></div>',
+                fates,
+            ),
+            scatter(tree, plots.axes[plot]),
+        ]
         reasons = leaf_reasons(tree)
-        if tree.root.children:
-            note = (
-                f"<b>Splits now: {len(tree.root.splits())}.</b> Pick a leaf to see why it stopped."
-            )
+        if splits := len(tree.root.splits()):
+            note = html("<b>Splits now: {}.</b> Pick a leaf to see why it stopped.", splits)
         else:
-            note = growth_note(reasons)
-        return linked_view(tree, note, side + scatter(tree), reasons)
+            note = growth_note(tree, reasons)
+        return linked_view(tree, trained(*brakes).scores(), reasons, note=note, side=side)
 
+    largest = max((split.gain for split in usual.root.splits()), default=0.4)
+    gammas = round_values((0, 0.5 if example is None else 1.3 * largest), 11)
+    weights = [0, 0.25, 0.5, 0.75, 1, 1.5, 2] if model.objective is LOGISTIC else range(1, 7)
+    plot = plots.control()
+    plot.coarse = [plot.value]
+    own = {name: float(f"{getattr(usual.settings, name):.6g}") for name in BRAKES}
     controls = [
-        Control("reg_lambda", 1, [0, 0.5, 1, 2, 3, 5, 10]),
-        Control("gamma", 0, [step / 20 for step in range(11)], coarse=[0, 0.1, 0.2, 0.3, 0.4, 0.5]),
-        Control("min_child_weight", 1, range(1, 7)),
+        Control("reg_lambda", own["reg_lambda"], with_stop(own["reg_lambda"], [0, 0.5, 1, 2, 3, 5, 10])),
+        Control("gamma", own["gamma"], with_stop(own["gamma"], gammas), coarse=gammas[::2]),
+        Control("min_child_weight", own["min_child_weight"], with_stop(own["min_child_weight"], weights)),
+        plot,
     ]
-    return Scene("How three parameters remove splits and move the metrics.", [view], controls, 500)
+    caption = "How three parameters remove splits and move the metrics."
+    height = still_height(rows, 520)
+    return Scene(caption, [view], controls, height, reset=True, example=lambda: rows)
 
 
-def fate(split: Node, usual: Traced, tree: Traced) -> str:
-    """What became, in `tree`, of a split that the default settings make."""
-    rows, settings = usual.members[split.id], tree.settings
-    cuts = candidates(tree.X[rows], tree.g[rows], tree.h[rows], settings)
-    cut = next(c for c in cuts if (c.feature, c.threshold) == (split.feature, split.value))
-    same_rows = (n for n in tree.root.walk() if tree.members[n.id].tolist() == rows.tolist())
-    node, gain = next(same_rows, None), num(cut.gain)
-    if node and (node.feature, node.value) == (split.feature, split.value):
-        if node.gain < settings.gamma:
-            return f"<b>stays</b>: gain {gain} is under gamma, but a split below it is not."
-        return f"<b>stays</b>, with gain {gain}."
-    if not cut.allowed(settings):
-        side = num(min(cut.H_left, cut.H_right))
-        return f"is <b>removed by min_child_weight</b>: one side has cover {side}."
-    if cut.gain <= MIN_GAIN:
-        return f"is <b>removed by reg_lambda</b>: its gain falls to {gain}."
-    if node and node.children:
-        return "is <b>replaced</b>: here another cut now gains more."
-    if cut.gain < settings.gamma:
-        return f"is <b>removed by gamma</b>: its gain is only {gain}."
-    return "<b>went with the split above it</b>."
+def fate(split: Node, usual: Tree, stages: dict[str, Tree]) -> Markup:
+    """What became of one of the `usual` splits. Each stage adds one brake to the stage before.
+
+    The brake to blame is the one that XGBoost last made the split without.
+    """
+    made = [_same_split(split, usual, tree) for tree in stages.values()]
+    if node := made[-1]:
+        if node.gain < stages["gamma"].settings.gamma:
+            return html(
+                "<b>stays</b>: gain {} is under gamma, but a split below it is not.", num(node.gain)
+            )
+        return html("<b>stays</b>, with gain {}.", num(node.gain))
+
+    brake = BRAKES[max((stage + 1 for stage, node in enumerate(made) if node), default=0)]
+    tree = stages[brake]
+    cut = make_cut(tree, split.feature, *(usual.members[side.id] for side in split.children))
+    if brake == "gamma" and cut.gain < tree.settings.gamma:
+        why = f"its gain is only {num(cut.gain)}"
+    elif brake == "min_child_weight" and not cut.allowed(tree.settings):
+        why = f"one side has cover {num(min(cut.left.H, cut.right.H))}"
+    elif brake == "reg_lambda" and cut.gain <= MIN_GAIN:
+        why = f"its gain falls to {num(cut.gain)}"
+    elif (rival := _same_rows(split, usual, tree)) and rival.children:
+        why = "another cut now wins here"
+    else:
+        why = "it went with a split above it"
+    return html("is <b>removed by {}</b>: {}.", brake, why)
+
+
+def _same_rows(node: Node, usual: Tree, tree: Tree) -> Node | None:
+    """The node of `tree` that holds the rows of one of the `usual` nodes."""
+    rows = usual.members[node.id].tolist()
+    return next((n for n in tree.root.walk() if tree.members[n.id].tolist() == rows), None)
+
+
+def _same_split(split: Node, usual: Tree, tree: Tree) -> Node | None:
+    node = _same_rows(split, usual, tree)
+    if not node or node.feature != split.feature:
+        return None
+    left = _same_rows(split.children[0], usual, tree)
+    return node if any(left is side for side in node.children) else None

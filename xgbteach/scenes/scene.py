@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from html import escape
-from importlib.resources import files
+from dataclasses import dataclass, field
 from inspect import signature
 from typing import Any
 
-State = dict[str, Any]
-Part = Callable[..., str | Iterator[str]]
+from markupsafe import Markup, escape
+
+from ..core.example import Example
+
+State = dict[str, Any]  # each control's value, as JSON can hold it
+Part = Callable[..., Markup | Iterator[Markup]]
 
 
 @dataclass
@@ -20,33 +22,37 @@ class Control:
     value: Any
     values: Sequence[Any] = ()
     coarse: Sequence[Any] = ()  # the values that an offline page keeps, where all are too many
-    also: Callable[[Any], State] = lambda _: {}  # how other controls follow a move to a value
+    also: Callable[[Any], State] = field(default=lambda _: {})  # what else a move changes
 
     def __post_init__(self) -> None:
-        self._require(self.value)
+        self.value = self._stop_at(self.value)
 
-    def _require(self, value: Any) -> None:
-        if self.values and value not in self.values:
-            first, last = self.values[0], self.values[-1]
-            raise ValueError(
-                f"{self.name} has stops from {first} to {last}, and none at {value!r}."
-            )
+    def _stop_at(self, value: Any) -> Any:
+        if not self.values:
+            return value
+        if value in self.values:
+            return self.values[self.values.index(value)]  # our own, for a NumPy number
+        if self.is_choice:
+            raise ValueError(f"{self.name} is one of {', '.join(self.values)}, not {value!r}.")
+        first, last = self.values[0], self.values[-1]
+        raise ValueError(f"{self.name} has stops from {first} to {last}, and none at {value!r}.")
 
     def move(self, value: Any) -> State:
         """All that changes when this control goes to `value`."""
-        self._require(value)
+        value = self._stop_at(value)
         return {self.name: value} | self.also(value)
 
     @property
     def is_choice(self) -> bool:
-        return isinstance(self.value, str)
+        return isinstance(self.values[0], str)
 
 
 @dataclass
 class Scene:
-    """Each part is a function from the controls that it names to well-formed HTML.
+    """Each part is a function from the controls that it names to well-formed markup.
 
-    A slow part is a generator: it yields its progress, and last its result.
+    A part may also name `offline`, which is True in a page without Python. A slow part is a
+    generator: it yields its progress, and last its result.
     """
 
     caption: str
@@ -54,40 +60,33 @@ class Scene:
     controls: Sequence[Control] = ()
     height: int = 0  # of the still picture, in pixels; without it the caption stands in
     reset: bool = False
+    example: Callable[..., Example] | None = None  # the rows on show, from the controls it names
 
     @property
     def opening(self) -> State:
         return {control.name: control.value for control in self.controls}
 
 
-def inputs(part: Part) -> list[str]:
-    return list(signature(part).parameters)
+def inputs(part: Callable[..., Any]) -> list[str]:
+    """The controls that a part depends on."""
+    return [name for name in signature(part).parameters if name != "offline"]
 
 
-def frames(part: Part, state: State) -> Iterator[str]:
-    result = part(*(state[name] for name in inputs(part)))
-    return iter([result]) if isinstance(result, str) else result
+def call(part: Callable[..., Any], state: State, offline: bool = False) -> Any:
+    values = state | {"offline": offline}
+    return part(*(values[name] for name in signature(part).parameters))
 
 
-def render(part: Part, state: State) -> str:
-    *_, last = frames(part, state)
+def frames(part: Part, state: State, offline: bool = False) -> Iterator[Markup]:
+    result = call(part, state, offline)
+    return map(escape, [result] if isinstance(result, str) else result)
+
+
+def render(part: Part, state: State, offline: bool = False) -> Markup:
+    *_, last = frames(part, state, offline)
     return last
 
 
 def link(**changes: Any) -> str:
-    """The attribute that makes an element set controls."""
-    return f'data-set="{escape(json.dumps(changes))}"'
-
-
-def static(name: str) -> str:
-    return (files("xgbteach") / "static" / name).read_text(encoding="utf-8")
-
-
-def styles() -> str:
-    """The style of every figure."""
-    return "".join(map(static, ["view.css", "explore.css", "exercise.css", "deck.css"]))
-
-
-def script() -> str:
-    """The browser's part of every figure, as one module."""
-    return static("view.js")
+    """The `data_set` attribute of a button that sets controls."""
+    return json.dumps(changes, separators=(",", ":"))

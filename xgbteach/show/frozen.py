@@ -5,107 +5,88 @@ import json
 import re
 from base64 import b64encode
 from collections import deque
-from html import escape, unescape
-from itertools import product
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from html import unescape
 from typing import Any
 
-from ..scenes.scene import Control, Scene, inputs, render
+from markupsafe import Markup
 
-EXPORTING = "XGBTEACH_HANDOUT"  # set in the kernel that runs a notebook for export
-MIMETYPE = "application/vnd.xgbteach.figure+html"
-LINKED = 1_500_000  # characters of HTML, a part, spent on states that only links lead to
+from ..draw.markup import tag
+from ..scenes.scene import Control, Scene, State, inputs, render
+from .frame import frame, plan
 
-
-class Frozen:
-    """What a figure's call returns in a notebook that is being exported."""
-
-    def __init__(self, scene: Scene) -> None:
-        self.bundle = {MIMETYPE: freeze(scene), "text/plain": scene.caption}
-
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        return self.bundle
+LINK = re.compile(r' data-set="([^"]*)"')
+PIECE = re.compile(r"(?=<(?:div|g|p|svg|tr|polyline)[ >])")
 
 
-def freeze(scene: Scene) -> str:
-    controls = [control for control in scene.controls if control.values]
-    grid = {control.name: _kept(control) for control in controls}
-    parts, complete = _states(scene, grid)
-    view = "".join(f"<div>{part['html'][0]}</div>" for part in parts)
-    view = f'<div class="xt">{view}</div>'
-    if not scene.controls:
-        return f'<div class="xt-frozen">{view}</div>'
+def freeze_open(ids: Collection[str] | None = None) -> dict[str, Markup]:
+    """Each open figure as it stands now, by its widget's id."""
+    from .live import OPEN
 
-    packed = {
-        "opening": scene.opening,
-        "controls": {c.name: [c.move(value) for value in grid[c.name]] for c in controls},
-        "parts": parts,
+    return {
+        key: freeze(figure.scene, figure.state)
+        for key, figure in OPEN.items()
+        if ids is None or key in ids
     }
+
+
+def freeze(scene: Scene, state: State | None = None) -> Markup:
+    """The figure, opening at `state`, with every state that its controls and links lead to."""
+    state = state or scene.opening
+    controls = [_coarse(control, state[control.name]) for control in scene.controls]
+    found = _reachable(scene, controls, state)
+    view = frame(scene, controls, state, [next(iter(own.values())) for own in found])
+    if not scene.controls:
+        return tag("div", view, class_="xt-frozen")
+
+    packed = plan(scene, controls) | {"state": state} | _packed(found)
     data = gzip.compress(json.dumps(packed, ensure_ascii=False).encode(), 6, mtime=0)
-    bar = "".join(_input(control, grid[control.name]) for control in controls)
-    bar += "<button>Reset</button>" * scene.reset
     fewer = [
-        f"{len(grid[c.name])} of the {len(c.values):,} values of {c.name}"
-        for c in controls
-        if len(grid[c.name]) < len(c.values)
+        f"{len(kept.values)} of the {len(full.values):,} values of {full.name}"
+        for kept, full in zip(controls, scene.controls)
+        if len(kept.values) < len(full.values)
     ]
-    note = f" This page has a coarser grid than the live figure: {', '.join(fewer)}." * bool(fewer)
-    note += " Some links work only in Jupyter." * (not complete)
-    return (
-        '<figure class="xt-frozen">'
-        + f'<fieldset class="xt-bar" aria-label="Controls" disabled>{bar}</fieldset>' * bool(bar)
-        + f"{view}<figcaption>{escape(scene.caption)}<span>{note}</span></figcaption>"
-        f'<script type="application/gzip">{b64encode(data).decode()}</script></figure>'
+    note = f" This page holds {', '.join(fewer)}." if fewer else ""
+    return tag(
+        "figure",
+        view,
+        tag("figcaption", scene.caption, tag("span", note)),
+        tag("script", b64encode(data).decode(), type="application/gzip"),
+        class_="xt-frozen",
     )
 
 
-def _kept(control: Control) -> list[Any]:
-    return sorted({control.value, *(control.coarse or control.values)}, key=control.values.index)
+def _coarse(control: Control, shown: Any) -> Control:
+    if not control.coarse:
+        return control
+    kept = {control.value, shown, *control.coarse}
+    return replace(control, values=[value for value in control.values if value in kept])
 
 
-def _states(scene: Scene, grid: dict[str, list[Any]]) -> tuple[list[dict[str, Any]], bool]:
-    """Render each part over its grid, then follow links, nearest first, while there is room."""
+def _reachable(scene: Scene, controls: Sequence[Control], start: State) -> list[dict[str, Markup]]:
+    """Each part's markup, by the JSON of its inputs."""
     names = [inputs(part) for part in scene.parts]
-    queue = deque([(scene.opening, False)])
-    for own in names:
-        axes = [[(name, value) for value in grid[name]] for name in own if name in grid]
-        queue += [(scene.opening | dict(values), False) for values in product(*axes)]
-    moves = (c.move(value) for c in scene.controls for value in grid.get(c.name, []))
-    queue += [(scene.opening | move, False) for move in moves]
-    found: list[dict[tuple[Any, ...], str]] = [{} for _ in names]
-    room, complete = [LINKED] * len(names), True
+    moves = [control.move(value) for control in controls for value in control.values]
+    found: list[dict[str, Markup]] = [{} for _ in scene.parts]
+    queue = deque([start, scene.opening])
     while queue:
-        state, linked = queue.popleft()
-        for i, part in enumerate(scene.parts):
-            key = tuple(state[name] for name in names[i])
-            if key in found[i]:
-                continue
-            if linked and (room[i] < 0 or any(state[n] not in grid[n] for n in grid)):
-                complete = False
-                continue
-            html = found[i][key] = render(part, state)
-            room[i] -= len(html) * linked
-            links = re.findall(r'data-set="([^"]*)"', html)
-            queue += [(state | json.loads(unescape(link)), True) for link in links]
-    parts = []
-    for own, states in zip(names, found):
-        unique = {html: n for n, html in enumerate(dict.fromkeys(states.values()))}
-        index = [(key, unique[html]) for key, html in states.items()]
-        parts.append({"inputs": own, "states": index, "html": list(unique)})
-    return parts, complete
+        state = queue.popleft()
+        for part, own, states in zip(scene.parts, names, found):
+            key = json.dumps([state[name] for name in own])
+            if key not in states:
+                states[key] = render(part, state, offline=True)
+                links = [json.loads(unescape(link)) for link in LINK.findall(states[key])]
+                queue += [state | changes for changes in moves + links]
+    return found
 
 
-def _input(control: Control, values: list[Any]) -> str:
-    name = control.name
-    if control.is_choice:
-        options = "".join(
-            f'<option value="{escape(v)}"{" selected" * (v == control.value)}>{escape(v)}</option>'
-            for v in values
-        )
-        return f'<label>{name} <select name="{name}" aria-label="{name}">{options}</select></label>'
-    # A run of whole numbers is its own scale. Any other scale counts its stops from 0.
-    low = values[0] if values == list(range(int(values[0]), int(values[-1]) + 1)) else 0
-    return (
-        f'<label>{name} <input type="range" name="{name}" aria-label="{name}" min="{low}" '
-        f'max="{low + len(values) - 1}" value="{low + values.index(control.value)}">'
-        f"<span>{control.value:g}</span></label>"
-    )
+def _packed(found: list[dict[str, Markup]]) -> dict[str, Any]:
+    """States share most of their rows and nodes, so each distinct piece is stored once."""
+    pieces: dict[str, int] = {}
+
+    def numbered(markup: str) -> list[int]:
+        return [pieces.setdefault(piece, len(pieces)) for piece in PIECE.split(str(markup))]
+
+    parts = [[(json.loads(key), numbered(markup)) for key, markup in own.items()] for own in found]
+    return {"parts": parts, "pieces": list(pieces)}

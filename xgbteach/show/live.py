@@ -1,102 +1,163 @@
-"""A scene in Jupyter: ipywidgets controls around one view."""
+"""A scene in Jupyter."""
 
+import json
 import os
-from base64 import b64encode
-from html import escape
+from functools import cached_property
+from time import perf_counter
 from typing import Any
 
 import anywidget
 import ipywidgets
 import traitlets
 from IPython.display import display
+from markupsafe import Markup
 
-from ..scenes.scene import Control, Scene, frames, inputs, render, script, styles
+from ..core.example import Example
+from ..draw.markup import together
+from ..scenes.scene import Control, Scene, State, call, frames, inputs, render
+from .assets import script, styles
+from .frame import frame, plan
+from .still import still
 
-STILL_WIDTH = 820
+OPEN: dict[str, "Figure"] = {}  # by widget id, for an export to find
+# Seconds. States are drawn ahead only if one takes less than the first, and at most the second
+# is spent on them at a time, so that a real move never has long to wait.
+CHEAP, SPARE = 0.02, 0.012
 
 
 class View(anywidget.AnyWidget):
-    """The HTML of each part, in the traits `part0`, `part1`…, so that only what changed is sent."""
+    """The traits `part0`, `part1`… hold each part's inputs and markup. live.js is the other end."""
 
     _esm = script()
     _css = styles()
-
-    def __init__(self, parts: list[str]) -> None:
-        super().__init__()
-        traits = {f"part{i}": traitlets.Unicode(html) for i, html in enumerate(parts)}
-        self.add_traits(**{name: trait.tag(sync=True) for name, trait in traits.items()})
+    frame = traitlets.Unicode().tag(sync=True)
+    plan: Any = traitlets.Dict().tag(sync=True)
+    state: Any = traitlets.Dict().tag(sync=True)
+    cheap = traitlets.Bool(True).tag(sync=True)
 
 
 class Figure(ipywidgets.VBox):
-    """A live figure. `controls` holds its widgets by name; set their `value` to move it."""
+    """A live figure. Move it with `set`, or through the widgets in `controls`."""
 
     def __init__(self, scene: Scene) -> None:
-        self.scene, self.state = scene, scene.opening
-        self.view = View([render(part, self.state) for part in scene.parts])
-        self.view.on_msg(lambda _, changes, __: self.set(**changes))
-        self.controls = {c.name: self._widget(c) for c in scene.controls if c.values}
-        row = list(self.controls.values())
-        if scene.reset:
-            row.append(ipywidgets.Button(description="Reset", layout={"width": "64px"}))
-            row[-1].on_click(lambda _: self.set(**scene.opening))
-        bar = [ipywidgets.HBox(row).add_class("xt-bar")] if row else []
-        super().__init__([*bar, self.view])
+        self.scene = scene
+        self.state = scene.opening
+        self._inputs = [inputs(part) for part in scene.parts]
+        self._ahead: list[dict[str, Markup]] = [{} for _ in scene.parts]
+        parts = {
+            f"part{i}": traitlets.List([self._values(i, self.state), render(part, self.state)])
+            for i, part in enumerate(scene.parts)
+        }
+        empty = frame(scene, scene.controls, self.state, [None] * len(parts))
+        self.view = View(frame=empty, plan=plan(scene, scene.controls), state=self.state)
+        self.view.add_traits(**{name: trait.tag(sync=True) for name, trait in parts.items()})
+        self.view.observe(self._moved_in_browser, "state")
+        self.view.on_msg(self._draw_ahead)
+        super().__init__([self.view])
         self.add_class("xt-live")
+        OPEN[self.model_id] = self
 
     @property
-    def html(self) -> str:
-        """What the view shows now."""
-        return "".join(getattr(self.view, f"part{i}") for i in range(len(self.scene.parts)))
+    def html(self) -> Markup:
+        """What the parts show now."""
+        return together(getattr(self.view, f"part{i}")[1] for i in range(len(self.scene.parts)))
+
+    @property
+    def example(self) -> Example | None:
+        """The rows on show, with the learner's edits. None, if the figure is not of an Example."""
+        return call(self.scene.example, self.state) if self.scene.example else None
+
+    @cached_property
+    def controls(self) -> dict[str, ipywidgets.ValueWidget]:
+        """A widget for each control, by name. Its `value` follows the figure, and moves it."""
+        return {c.name: self._widget(c) for c in self.scene.controls if c.values}
 
     def set(self, **changes: Any) -> None:
-        """Move several controls at once, and draw the parts that depend on them."""
-        for control in self.scene.controls:
-            if (value := changes.get(control.name)) not in (None, self.state[control.name]):
-                changes = control.move(value) | changes
-        moved = {name for name, value in changes.items() if self.state[name] != value}
-        self.state = self.state | changes
-        for name in moved & self.controls.keys():
-            self.controls[name].value = changes[name]
-        for i, part in enumerate(self.scene.parts):
-            if moved.intersection(inputs(part)):
-                for html in frames(part, self.state):
-                    setattr(self.view, f"part{i}", html)
+        """Move one or several controls, and draw the parts that depend on them."""
+        controls = {control.name: control for control in self.scene.controls}
+        following, given = {}, {}
+        for name, value in changes.items():
+            if name not in controls:
+                raise ValueError(f"This figure has no {name!r}. It has {', '.join(controls)}.")
+            move = controls[name].move(value)
+            given[name] = move[name]
+            if move[name] != self.state[name]:
+                following |= move
+        self._show(self.state | following | given)
 
-    def _widget(self, control: Control) -> Any:
+    def close(self) -> None:
+        """Free the figure and every widget that it made."""
+        if self.comm is None:
+            return
+        del OPEN[self.model_id]
+        for widget in [self.view, *self.__dict__.pop("controls", {}).values()]:
+            for owned in (getattr(widget, "style", None), widget.layout, widget):
+                if owned is not None:
+                    owned.close()
+        self.layout.close()
+        super().close()
+
+    def _values(self, part: int, state: State) -> list[Any]:
+        return [state[name] for name in self._inputs[part]]
+
+    def _show(self, state: State) -> None:
+        """Draw first, so that a state which cannot be drawn leaves the figure as it was."""
+        started, drawn = perf_counter(), False
+        for i, part in enumerate(self.scene.parts):
+            values = self._values(i, state)
+            if values == getattr(self.view, f"part{i}")[0]:
+                continue
+            ready = self._ahead[i].pop(json.dumps(values), None)
+            drawn = drawn or ready is None
+            for markup in frames(part, state) if ready is None else [ready]:
+                setattr(self.view, f"part{i}", [values, markup])
+        self.view.state = self.state = state
+        for name, widget in self.__dict__.get("controls", {}).items():
+            widget.value = state[name]
+        if drawn:
+            self.view.cheap = perf_counter() - started < CHEAP
+
+    def _moved_in_browser(self, change: Any) -> None:
+        if change["new"] == self.state:
+            return
+        try:
+            self._show(change["new"])
+        except ValueError as error:  # such as a typed label that XGBoost cannot take
+            self._show(self.state)
+            self.view.send({"error": str(error)})
+
+    def _draw_ahead(self, _: View, wanted: dict[str, list[State]], __: Any) -> None:
+        started, drawn = perf_counter(), []
+        for state in wanted["ahead"]:
+            if perf_counter() - started > SPARE:
+                break
+            for i, part in enumerate(self.scene.parts):
+                values = self._values(i, state)
+                if values != self._values(i, self.state):
+                    markup = self._ahead[i][json.dumps(values)] = render(part, state)
+                    drawn.append([i, values, markup])
+                    if len(self._ahead[i]) > 32:
+                        del self._ahead[i][next(iter(self._ahead[i]))]
+        self.view.send({"ahead": drawn})
+
+    def _widget(self, control: Control) -> ipywidgets.ValueWidget:
         values = control.values
-        common = {"description": control.name, "value": control.value}
+        common = {"description": control.name, "value": self.state[control.name]}
         if control.is_choice:
-            kind = ipywidgets.ToggleButtons if len(values) <= 2 else ipywidgets.Dropdown
-            widget = kind(options=values, **common)
+            widget = ipywidgets.Dropdown(options=values, **common)
         elif isinstance(values, range):
             widget = ipywidgets.IntSlider(min=values[0], max=values[-1], step=values.step, **common)
         else:
-            widget = ipywidgets.SelectionSlider(options=[(f"{v:g}", v) for v in values], **common)
+            widget = ipywidgets.SelectionSlider(options=values, **common)
         widget.observe(lambda change: self.set(**{control.name: change["new"]}), "value")
         return widget
 
     def _ipython_display_(self) -> None:
         widget = self._repr_mimebundle_() | {"text/plain": self.scene.caption}
-        still = {"text/html": f'<div class="xt-still">{self._still()}</div>'}
-        # JupyterLab reopens a saved widget as an error, never as its fallback. So there the still
-        # is an output of its own, which view.css hides while the widget works.
-        for bundle in [widget, still] if "JPY_SESSION_NAME" in os.environ else [widget | still]:
-            display(bundle, raw=True)
-
-    def _still(self) -> str:
-        """For where widgets cannot run. An image is all that an untrusted notebook keeps whole."""
-        if not self.scene.height:
-            return f"<p><em>{escape(self.scene.caption)} Run the cell to answer it.</em></p>"
-        svg = (
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{STILL_WIDTH}" '
-            f'height="{self.scene.height}" style="background:white">'
-            f"<style><![CDATA[{styles()}]]></style>"
-            '<foreignObject width="100%" height="100%">'
-            f'<div xmlns="http://www.w3.org/1999/xhtml" class="xt">{self.html}</div>'
-            "</foreignObject></svg>"
-        )
-        caption, image = escape(self.scene.caption), b64encode(svg.encode()).decode()
-        return (
-            f'<img alt="{caption}" src="data:image/svg+xml;base64,{image}">'
-            f"<p><em>{caption} This is a still picture: run the cell to work it.</em></p>"
-        )
+        picture = {"text/html": still(self.scene, self.html)}
+        # JupyterLab reopens a widget whose state was not saved as an error, never as its fallback.
+        # So there the still is an output of its own, which view.css hides while the widget shows.
+        if "JPY_SESSION_NAME" in os.environ:
+            display(widget, picture, raw=True)
+        else:
+            display(widget | picture, raw=True)

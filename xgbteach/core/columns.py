@@ -1,0 +1,57 @@
+"""A column of a small table: numbers for XGBoost, and the table's own words for people."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+LARGEST = 1e15  # XGBoost squares sums of labels in float32, which ends near 3e38
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    values: np.ndarray  # a blank is NaN, and a word is its position in `words`
+    words: tuple[str, ...] = ()
+    is_text: bool = False  # XGBoost splits text by sets of words, and True/False as 1 and 0
+
+    @property
+    def is_zero_or_one(self) -> bool:
+        return len(self.words) <= 2 and set(self.values.tolist()) <= {0, 1}
+
+    def changed(self, row: int, value: float) -> "Column":
+        if not abs(value) <= LARGEST:
+            raise ValueError(f"{self.name} needs a number between −{LARGEST:g} and {LARGEST:g}.")
+        values = self.values.copy()
+        values[row] = value
+        return replace(self, values=values)
+
+    def to_pandas(self) -> Any:
+        blank = np.isnan(self.values)
+        if self.is_text:
+            codes = np.where(blank, -1, self.values).astype(int)
+            return pd.Categorical.from_codes(codes, list(self.words))
+        if self.words:
+            return pd.array(self.values, "boolean") if blank.any() else self.values.astype(bool)
+        if (self.values % 1 == 0).all():
+            return self.values.astype(int)
+        return self.values
+
+
+def read_column(name: str, cells: pd.Series) -> Column:
+    kind = pd.api.types.infer_dtype(cells, skipna=True)
+    if kind in ("string", "categorical"):
+        text = cells.astype("category").cat.remove_unused_categories().cat
+        codes = np.where(text.codes < 0, np.nan, text.codes)
+        words = tuple(map(str, text.categories))
+        return Column(name, codes, words, is_text=bool(words))
+
+    if kind not in ("boolean", "integer", "floating", "mixed-integer-float", "decimal", "empty"):
+        raise ValueError(
+            f"{name!r} holds {kind} values: make them all numbers or all text, or leave it out."
+        )
+    values = cells.to_numpy(object, na_value=np.nan).astype(float)
+    if (abs(values) > LARGEST).any():
+        raise ValueError(f"{name!r} holds a number past {LARGEST:g}: use a larger unit.")
+    return Column(name, values, ("False", "True") if kind == "boolean" else ())

@@ -1,0 +1,142 @@
+"""A table small enough to follow every row, and the model that XGBoost trains on it."""
+
+from copy import copy
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+import xgboost as xgb
+
+from .columns import Column, read_column
+from .objectives import LOGISTIC, OBJECTIVES
+
+ROWS, COLUMNS = range(4, 41), range(1, 9)
+# The parameters under which every row takes part in every tree, as the figures say it does.
+TRACEABLE = {
+    *("objective", "base_score", "eta", "learning_rate", "max_depth", "tree_method"),
+    *("lambda", "reg_lambda", "alpha", "reg_alpha", "gamma", "min_child_weight"),
+    *("max_cat_to_onehot", "seed", "nthread"),
+}
+ALIASES = {"learning_rate": "eta", "lambda": "reg_lambda", "alpha": "reg_alpha"}
+ALLOWED_IN_NAMES = str.maketrans("[]<", "［］＜")  # XGBoost refuses the usual three
+
+
+class Example:
+    def __init__(self, table: pd.DataFrame, target: str, **params: Any) -> None:
+        _check_shape(table, target)
+        columns = {str(name): read_column(str(name), cells) for name, cells in table.items()}
+        self.target = str(target)
+        self.label = columns.pop(self.target)
+        self.columns = list(columns.values())
+        self.params = _one_spelling(params)
+        _check_params(self.params)
+        _check_label(self.label, self.params)
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return pd.DataFrame({c.name: c.to_pandas() for c in [*self.columns, self.label]})
+
+    @property
+    def X(self) -> pd.DataFrame:
+        """The features as XGBoost takes them."""
+        return pd.DataFrame(dict(zip(self._model_names(), (c.to_pandas() for c in self.columns))))
+
+    @property
+    def y(self) -> np.ndarray:
+        return self.label.values
+
+    def changed(self, row: int, column: int, value: float) -> Self:
+        """A copy with one other cell. The label counts as the column after the features."""
+        columns = [*self.columns, self.label]
+        columns[column] = columns[column].changed(row, value)
+        other = copy(self)
+        *other.columns, other.label = columns
+        return other
+
+    def train(self, max_depth: int | None = None, **params: Any) -> xgb.Booster:
+        """The Booster that the figures show. `params` are XGBoost's, and `num_boost_round`."""
+        return train(self.matrix(), **self.parameters(max_depth=max_depth, **params))
+
+    def parameters(self, **params: Any) -> dict[str, Any]:
+        """Our defaults, then the example's own parameters, then these."""
+        has_text = any(column.is_text for column in self.columns)
+        found = {"max_depth": 3, "tree_method": "hist" if has_text else "exact"}
+        found |= self.params | _one_spelling(params)
+        start = self.y.mean()
+        if found.get("objective") == LOGISTIC.name:
+            start = np.clip(start, 0.01, 0.99)  # edits can make every label alike
+        return {"base_score": float(start)} | found
+
+    def matrix(self) -> xgb.DMatrix:
+        if any(column.is_text for column in self.columns):
+            return xgb.DMatrix(self.X, self.y, enable_categorical=True, nthread=1)
+        numbers = np.column_stack([column.values for column in self.columns])
+        return xgb.DMatrix(numbers, self.y, feature_names=self._model_names(), nthread=1)
+
+    def _model_names(self) -> list[str]:
+        return [name.translate(ALLOWED_IN_NAMES) for name in self.names]
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def __repr__(self) -> str:
+        return repr(self.table)
+
+    def _repr_html_(self) -> str:
+        return self.table.to_html(na_rep="")
+
+
+def train(rows: xgb.DMatrix, num_boost_round: int = 1, **params: Any) -> xgb.Booster:
+    """`xgb.train` without its callbacks and final copy, which on a few rows are half its time."""
+    booster = xgb.Booster({"nthread": 1} | params, [rows])
+    for round_ in range(num_boost_round):
+        booster.update(rows, round_)
+    return booster
+
+
+def _one_spelling(params: dict[str, Any]) -> dict[str, Any]:
+    return {ALIASES.get(name, name): value for name, value in params.items() if value is not None}
+
+
+def _check_shape(table: pd.DataFrame, target: str) -> None:
+    names = [str(name) for name in table.columns]
+    if len(table) not in ROWS or len(names) - 1 not in COLUMNS:
+        raise ValueError(
+            f"An Example has {ROWS[0]} to {ROWS[-1]} rows, and {COLUMNS[0]} to {COLUMNS[-1]} "
+            f"columns beside the target. This table has {len(table):,} and {len(names) - 1:,}: "
+            "for a larger one, use xt.explore(model, X, y) or xt.explore_file(path)."
+        )
+    if str(target) not in names:
+        raise ValueError(f"There is no column {target!r}. The columns: {', '.join(names)}.")
+    for name in names:
+        if names.count(name) > 1:
+            raise ValueError(f"Two columns are named {name!r}: rename one.")
+
+
+def _check_params(params: dict[str, Any]) -> None:
+    if others := params.keys() - TRACEABLE:
+        raise ValueError(
+            f"The figures cannot follow every row under {', '.join(sorted(others))}: "
+            "give it to example.train, and trace that model with xt.explore."
+        )
+    if "objective" in params and params["objective"] not in OBJECTIVES:
+        raise ValueError(
+            f"An Example's objective is {' or '.join(OBJECTIVES)}: for others, use xt.explore."
+        )
+
+
+def _check_label(label: Column, params: dict[str, Any]) -> None:
+    blank = np.flatnonzero(np.isnan(label.values))
+    if len(blank):
+        raise ValueError(f"Row {blank[0]}, counted from 0, has no {label.name!r}: fill or drop it.")
+    if len(label.words) not in (0, 2):
+        raise ValueError(
+            f"The target must be a number or two labels, and {label.name!r} has "
+            f"{len(label.words)}: for more, use xt.explore or xt.explore_file."
+        )
+    if params.get("objective") == LOGISTIC.name and not label.is_zero_or_one:
+        raise ValueError(f"{LOGISTIC.name} needs two words, or 0 and 1, in {label.name!r}.")

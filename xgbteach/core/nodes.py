@@ -1,0 +1,89 @@
+"""One tree as linked nodes: what every picture is drawn from."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from .formulas import Sums
+
+
+@dataclass
+class Node:
+    id: int
+    depth: int
+    cover: float
+    value: float  # a split's threshold, or a leaf's value
+    children: list["Node"] = field(default_factory=list)  # left, then right
+
+    # Splits only
+    feature: int = -1
+    name: str = ""
+    gain: float = 0
+    blanks_left: bool = False
+    categories: list[str] | None = None  # these go right
+
+    # Splits whose rows are known
+    between: tuple[float, float] | None = None  # the values on either side of the threshold
+    parts_blanks: bool = False  # the blanks go one way, and every other row the other
+
+    # Nodes that have been worked out again
+    rows: int | None = None
+    G: float = np.nan
+    H: float = np.nan
+    rebuilt: float = np.nan  # the gain, or the leaf's value, that G and H give
+    agrees: bool = False  # whether XGBoost stored the same
+
+    @property
+    def sums(self) -> Sums:
+        return Sums(self.G, self.H)
+
+    def walk(self, levels: int | None = None) -> Iterator["Node"]:
+        """This node and those under it, level by level, down to `levels` below it."""
+        last = np.inf if levels is None else self.depth + levels
+        level = [self]
+        while level and level[0].depth <= last:
+            yield from level
+            level = [child for node in level for child in node.children]
+
+    def splits(self) -> list["Node"]:
+        return [node for node in self.walk() if node.children]
+
+    def leaves(self) -> list["Node"]:
+        return [node for node in self.walk() if not node.children]
+
+
+def read_tree(
+    arrays: Mapping[str, Any], names: Sequence[str], labels: Mapping[int, Sequence[Any]]
+) -> Node:
+    """The root of one tree of XGBoost's JSON. `labels` names each feature's category codes."""
+    codes = {
+        node: arrays["categories"][first : first + size]
+        for node, first, size in zip(
+            arrays["categories_nodes"], arrays["categories_segments"], arrays["categories_sizes"]
+        )
+    }
+
+    def read(at: int, depth: int) -> Node:
+        value = float(np.float32(arrays["split_conditions"][at]))
+        node = Node(at, depth, float(arrays["sum_hessian"][at]), value)
+        if arrays["left_children"][at] != -1:
+            node.feature = int(arrays["split_indices"][at])
+            node.name = names[node.feature]
+            node.gain = float(arrays["loss_changes"][at])
+            node.blanks_left = bool(arrays["default_left"][at])
+            if at in codes:
+                node.categories = list(map(str, named(codes[at], labels.get(node.feature, []))))
+        return node
+
+    root = read(0, 0)
+    for node in root.walk():
+        if node.feature != -1:
+            sides = arrays["left_children"][node.id], arrays["right_children"][node.id]
+            node.children = [read(int(side), node.depth + 1) for side in sides]
+    return root
+
+
+def named(codes: Sequence[int], labels: Sequence[Any]) -> list[Any]:
+    return [labels[code] if code < len(labels) else f"code {code}" for code in codes]

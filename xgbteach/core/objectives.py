@@ -1,0 +1,51 @@
+"""The two losses of the lessons, and what XGBoost takes from each: a row's g and h.
+
+The trees add up to a row's *margin*. For squared error the margin is the prediction itself. For
+the logistic loss it is turned into a probability.
+"""
+
+import numpy as np
+
+
+class SquaredError:
+    name = "reg:squarederror"
+
+    def margin(self, prediction: np.ndarray) -> np.ndarray:
+        return prediction
+
+    def prediction(self, margin: np.ndarray) -> np.ndarray:
+        return margin
+
+    def loss(self, margin: np.ndarray, y: np.ndarray) -> np.ndarray:
+        return (margin - y) ** 2 / 2
+
+    def g(self, prediction: np.ndarray, y: np.ndarray) -> np.ndarray:
+        return prediction - y
+
+    def h(self, prediction: np.ndarray) -> np.ndarray:
+        return np.ones_like(prediction)
+
+
+class Logistic:
+    name = "binary:logistic"
+
+    def margin(self, p: np.ndarray) -> np.ndarray:
+        return -np.log(1 / p - 1)
+
+    def prediction(self, margin: np.ndarray) -> np.ndarray:
+        return 1 / (1 + np.exp(np.minimum(-margin, 88)))  # e to the 89 is too large for float32
+
+    def loss(self, margin: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """−log of the probability that the model gives to the true label."""
+        return np.logaddexp(0, margin) - y * margin
+
+    def g(self, p: np.ndarray, y: np.ndarray) -> np.ndarray:
+        return p - y
+
+    def h(self, p: np.ndarray) -> np.ndarray:
+        return p * (1 - p)
+
+
+Objective = SquaredError | Logistic
+SQUARED_ERROR, LOGISTIC = SquaredError(), Logistic()
+OBJECTIVES: dict[str, Objective] = {SQUARED_ERROR.name: SQUARED_ERROR, LOGISTIC.name: LOGISTIC}

@@ -1,0 +1,121 @@
+"""An example's model, with each row's part in each tree. XGBoost says where the rows go."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import jiter
+import numpy as np
+
+from .example import Example, train
+from .formulas import best_step, gain, score, sums_of
+from .metrics import Scores, stored_scores
+from .nodes import Node, read_tree
+from .objectives import OBJECTIVES
+from .settings import Settings
+
+
+@dataclass
+class Tree:
+    """One tree, and each row as that tree found it."""
+
+    example: Example
+    settings: Settings
+    root: Node
+    members: dict[int, np.ndarray]  # node id -> its rows
+    margin: np.ndarray
+    prediction: np.ndarray
+    g: np.ndarray
+    h: np.ndarray
+
+    def path(self, row: int) -> list[Node]:
+        """The nodes that a row passes, from the root to its leaf."""
+        return [node for node in self.root.walk() if row in self.members[node.id]]
+
+
+class Model:
+    """`params` are those of `Example.train`. Trees count from 0."""
+
+    def __init__(self, example: Example, **params: Any) -> None:
+        rows, params = example.matrix(), example.parameters(**params)
+        self.example = example
+        self.booster = train(rows, **params)
+        self.settings = Settings.of(self.booster, {})
+
+        learner = jiter.from_json(bytes(self.booster.save_raw("json")))["learner"]
+        words = {i: column.words for i, column in enumerate(example.columns)}
+        stored = learner["gradient_booster"]["model"]["trees"]
+        self.objective = OBJECTIVES[learner["objective"]["name"]]
+        self.roots = [read_tree(arrays, example.names, words) for arrays in stored]
+
+        # leaves[t] is each row's leaf in tree t, and margins[t] each row's margin before it.
+        leaves = self.booster.predict(rows, pred_leaf=True, validate_features=False)
+        self.leaves = leaves.reshape(len(example), -1).T.astype(int)
+        start = self.objective.margin(np.full(len(example), params["base_score"], np.float32))
+        steps = [np.take(t["split_conditions"], leaf) for t, leaf in zip(stored, self.leaves)]
+        self.margins = np.array([start, *steps], np.float32).cumsum(axis=0)
+
+    def scores(self, trees: int | None = None) -> Scores:
+        """XGBoost's five scores, over the first `trees` trees or all of them."""
+        return stored_scores(self.booster if trees is None else self.booster[:trees])
+
+    def splits(self, trees: int | None = None) -> list[Node]:
+        return [node for root in self.roots[:trees] for node in root.splits()]
+
+    def tree(self, number: int = 0) -> Tree:
+        root, margin = self.roots[number], self.margins[number]
+        prediction = self.objective.prediction(margin)
+        g = self.objective.g(prediction, self.example.y.astype(np.float32))
+        h = self.objective.h(prediction)
+        members = members_of(root, self.leaves[number])
+        tree = Tree(self.example, self.settings, root, members, margin, prediction, g, h)
+
+        for node in reversed(list(root.walk())):  # children before their parents
+            rows = members[node.id]
+            sums = sums_of(g[rows], h[rows])
+            node.rows, node.G, node.H = len(rows), sums.G, sums.H
+            if node.children:
+                _work_out_split(node, self.settings)
+                _describe_split(node, tree)
+            else:
+                _work_out_leaf(node, self.settings)
+        return tree
+
+
+def members_of(root: Node, leaves: np.ndarray) -> dict[int, np.ndarray]:
+    """The rows of each node, given the leaf that each row reached."""
+    reached = {}
+    for node in reversed(list(root.walk())):
+        if node.children:
+            left, right = node.children
+            reached[node.id] = reached[left.id] | reached[right.id]
+        else:
+            reached[node.id] = leaves == node.id
+    return {node: np.flatnonzero(rows) for node, rows in reached.items()}
+
+
+def _work_out_split(node: Node, settings: Settings) -> None:
+    left, right = node.children
+    node.rebuilt = gain(left.sums, right.sums, settings)
+    # XGBoost works in float32, so a gain is only as exact as the scores that it comes from.
+    size = sum(score(side.G, side.H, settings) for side in node.children)
+    node.agrees = bool(abs(node.rebuilt - node.gain) <= 1e-4 * size)
+
+
+def _work_out_leaf(node: Node, settings: Settings) -> None:
+    node.rebuilt = float(settings.eta * best_step(node.G, node.H, settings))
+    if node.G == 0:  # its errors cancel, and what XGBoost stored is only rounding
+        node.value = 0.0
+    node.agrees = abs(node.rebuilt - node.value) <= 1e-3 * abs(node.value)
+
+
+def _describe_split(node: Node, tree: Tree) -> None:
+    """Note what a split does to the table's own values, so that it can be put in their words."""
+    column = tree.example.columns[node.feature]
+    left, right = (column.values[tree.members[side.id]] for side in node.children)
+    left, right = left[~np.isnan(left)], right[~np.isnan(right)]
+    if not len(left) or not len(right):
+        node.parts_blanks = True
+    elif not column.words:
+        node.between = float(left.max()), float(right.min())
+    elif not column.is_text:
+        node.categories = [column.words[1]]

@@ -1,0 +1,19 @@
+"""The browser's part of every figure."""
+
+from functools import cache
+from importlib.resources import files
+
+
+@cache
+def static(name: str) -> str:
+    return (files("xgbteach") / "static" / name).read_text(encoding="utf-8")
+
+
+def styles() -> str:
+    return "\n".join(map(static, ["view.css", "explore.css", "exercise.css", "deck.css"]))
+
+
+def script() -> str:
+    """One module. The later files add to the `behaviours` of the first."""
+    names = ["view.js", "figure.js", "live.js", "edit.js", "explore.js", "exercise.js", "deck.js"]
+    return "\n".join(map(static, names))
