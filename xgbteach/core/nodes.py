@@ -22,7 +22,8 @@ class Node:
     name: str = ""
     gain: float = 0
     blanks_left: bool = False
-    categories: list[str] | None = None  # these go right
+    categories: list[str] | None = None  # these go right, unless `listed_left`
+    listed_left: bool = False
 
     # Splits whose rows are known
     between: tuple[float, float] | None = None  # the values on either side of the threshold

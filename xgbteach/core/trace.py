@@ -119,3 +119,8 @@ def _describe_split(node: Node, tree: Tree) -> None:
         node.between = float(left.max()), float(right.min())
     elif not column.is_text:
         node.categories = [column.words[1]]
+    elif node.categories:
+        # Name the side with fewer words. Of two words name the later: "is yes", and not "is no".
+        others = [word for word in column.words if word not in node.categories]
+        if len(others) < len(node.categories) or others == [column.words[-1]]:
+            node.categories, node.listed_left = others, True

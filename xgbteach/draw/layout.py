@@ -42,10 +42,10 @@ def condition(node: Node, spell: Spelling = brief) -> tuple[str, str]:
 
 
 def answers(node: Node, blanks: bool) -> list[str]:
-    """The labels of a split's left and right branch. Listed categories go right."""
+    """The labels of a split's left and right branch."""
     if node.parts_blanks:
         return ["yes", "no"] if node.blanks_left else ["no", "yes"]
-    labels = ["yes", "no"] if node.categories is None else ["no", "yes"]
+    labels = ["yes", "no"] if node.categories is None or node.listed_left else ["no", "yes"]
     if blanks:
         labels[0 if node.blanks_left else 1] += ", blank"
     return labels

@@ -14,10 +14,10 @@ from ..core.columns import Column
 from ..core.example import Example
 from ..core.nodes import Node
 from ..core.trace import Tree
-from .markup import classes, html, tag
+from .markup import classes, html, tag, together
 from .plots import Plot, Span, Ticks, feature_title, padded, ticks
 from .rows import holders
-from .text import cells, count, shortened, tint
+from .text import cells, count, shortened, tint, width
 
 
 @dataclass
@@ -71,7 +71,7 @@ class Scale:
                 (right if node.blanks_left else left).append((low, high))
             elif node.categories is not None:
                 listed = self.column.words[round(low + 0.5)] in node.categories
-                (right if listed else left).append((low, high))
+                (left if listed == node.listed_left else right).append((low, high))
             else:
                 middle = min(max(node.value, low), high)
                 left.append((low, middle))
@@ -89,9 +89,9 @@ def label_key(example: Example) -> str:
     """What an empty and a full dot mean."""
     target = shortened(example.target, 5)
     if not example.label.is_zero_or_one:
-        return f"○ low ● high {target}"
-    no, yes = [shortened(word, 4) for word in example.label.words] or [f"{target} = 0", "1"]
-    return f"○ {no}  ● {yes}"
+        return f"{target}: ○ low ● high"
+    no, yes = [shortened(word, 4) for word in example.label.words] or ["0", "1"]
+    return f"{target}: ○ {no}\u2002● {yes}"
 
 
 def scatter(
@@ -110,25 +110,21 @@ def scatter(
         Scale.of([*example.columns, example.label][i], [*original.columns, original.label][i])
         for i in axes
     ]
-    titles = [
-        feature_title(i, scale.column.name, 7.5) if i < len(example.columns) else "label"
-        for i, scale in zip(axes, scales)
-    ]
-    if axes[1] == len(example.columns):
-        titles[1] = shortened(example.target, 15)
-    across, up = scales
-    plot = Plot(across.span, up.span, 205, 262, titles[1], titles[0], across.ticks(3), up.ticks())
-    if axes[1] < len(example.columns):
-        key = tag("text", label_key(example), class_="xt-small", x=203, y=12, text_anchor="end")
-        plot.marks.append(key)
+    plot = _empty_plot(example, axes, *scales)
 
     cuts: list[tuple[Span, Span, int]] = []
 
     def divide(node: Node, region: list[list[Span]], path: list[int]) -> None:
         path = [*path, node.id]
-        if not node.children or node.feature not in axes or (made is not None and node.id not in made):
+        if (
+            not node.children
+            or node.feature not in axes
+            or (made is not None and node.id not in made)
+        ):
             above_0 = made is None and not node.children and node.value > 0
-            kind = classes("xt-region", "xt-up" if above_0 else "", "xt-marked" if lit in path else "")
+            kind = classes(
+                "xt-region", "xt-up" if above_0 else "", "xt-marked" if lit in path else ""
+            )
             for xs, ys in product(*region):
                 plot.box(xs, ys, str(kind), data_lit=" ".join(f"n{at}" for at in path))
             return
@@ -141,7 +137,7 @@ def scatter(
         for child, strips in zip(node.children, (left, right)):
             divide(child, [strips, region[1]] if axis == 0 else [region[0], strips], path)
 
-    divide(tree.root, [across.strips(), up.strips()], [])
+    divide(tree.root, [scale.strips() for scale in scales], [])
     for xs, ys, feature in cuts:
         plot.line(xs, ys, style=tint(feature))
     _add_points(plot, tree, scales, draggable=unedited is not None)
@@ -150,8 +146,19 @@ def scatter(
     alt = f"The rows plotted by {names}, with {count(len(cuts), 'cut')}"
     if unedited is None:
         return plot.svg(alt)
-    moves = [_moves(axes[0], across, plot.x), _moves(axes[1], up, plot.y)]
+    moves = [_moves(axes[0], scales[0], plot.x), _moves(axes[1], scales[1], plot.y)]
     return plot.svg(alt, "group", data_axes=json.dumps(moves))
+
+
+def _empty_plot(example: Example, axes: tuple[int, int], across: Scale, up: Scale) -> Plot:
+    below = feature_title(axes[0], across.column.name, 14)
+    if up.column is example.label:
+        above = together(shortened(example.target, 15))
+    else:
+        key = label_key(example)
+        name = feature_title(axes[1], up.column.name, max(4, 14 - width(key)))
+        above = name + tag("tspan", key, class_="xt-small", x=203, text_anchor="end")
+    return Plot(across.span, up.span, 205, 262, above, below, across.ticks(3), up.ticks())
 
 
 def _add_points(plot: Plot, tree: Tree, scales: list[Scale], draggable: bool) -> None:
@@ -198,4 +205,9 @@ def _moves(column: int, scale: Scale, pixel: Callable[[float], float]) -> dict[s
         step = 10.0 ** np.floor(np.log10((high - low) / 50))
         if (np.nan_to_num(scale.column.values) % 1 == 0).all():  # whole numbers stay whole
             step = max(step, 1.0)
-    return {"column": column, "values": [low, high], "pixels": [pixel(low), pixel(high)], "step": step}
+    return {
+        "column": column,
+        "values": [low, high],
+        "pixels": [pixel(low), pixel(high)],
+        "step": step,
+    }

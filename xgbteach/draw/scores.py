@@ -39,7 +39,9 @@ def scores_table(
             label += f", was {old}"
         if not pickable:
             return tag("td", tag("div", content))
-        return tag("td", tag("button", content, data_pick=f"f{feature}.{measure}", aria_label=label))
+        return tag(
+            "td", tag("button", content, data_pick=f"f{feature}.{measure}", aria_label=label)
+        )
 
     def line(feature: int) -> Markup:
         name = chip(feature, names[feature])

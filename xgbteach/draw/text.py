@@ -50,8 +50,8 @@ def printed(value: float) -> float:
 @lru_cache(4096)
 def num(value: float) -> str:
     shown = printed(value)
-    if 1e6 <= abs(shown) < 1e10:
-        return minus(f"{shown / 1e6:,.4g}M")
+    if 1e6 <= abs(shown) < 1e12:
+        return minus(f"{shown / 1e6:,.6g}M")
     return minus(f"{shown:,.6g}")
 
 
@@ -68,6 +68,8 @@ def plain(value: float | np.floating) -> str:
     """Every digit that the value needs, with an exponent only where it is huge or tiny."""
     if value == 0:
         return "0"
+    if isinstance(value, int):
+        return minus(str(value))
     if 1e-7 < abs(value) < 1e15:
         return minus(np.format_float_positional(value, trim="-"))
     return minus(np.format_float_scientific(value, trim="-"))

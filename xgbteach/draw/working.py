@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
-from ..core.formulas import Sums, gain, score, shrunk
+from ..core.formulas import Sums, score, shrunk
 from ..core.metrics import Metric
 from ..core.nodes import Node
 from ..core.settings import Settings
@@ -105,11 +105,11 @@ def step_fraction(sums: Sums, settings: Settings) -> Markup:
     return fraction(f"−{G}", f"{num(sums.H)} + {num(settings.reg_lambda)}")
 
 
-def gain_sum(left: Sums, right: Sums, settings: Settings) -> Markup:
+def gain_sum(left: Sums, right: Sums, settings: Settings, parent: Sums | None = None) -> Markup:
     """The gain formula with the G and H of both sides put in."""
-    groups = [left, right, left + right]
+    groups = [left, right, parent or left + right]
     scores = [float(score(group.G, group.H, settings)) for group in groups]
-    result = round(gain(left, right, settings), 12)
+    result = round(scores[0] + scores[1] - scores[2], 12)
     shown = printed(scores[0]) + printed(scores[1]) - printed(scores[2])
     return html(
         "<span>gain = {} + {} − {}</span> <span>= {} + {} − {} {} <b>{}</b></span>",
@@ -155,6 +155,8 @@ def node_working(node: Node, settings: Settings, rate: float, spell: Spelling = 
     else:
         facts = f"{sums_text(node.sums)}, {penalty}. The learning rate is {num(rate)}."
         step = step_fraction(node.sums, settings)
-        working = html("<span>value = {} × {} = <b>{}</b></span>", num(rate), step, num(node.rebuilt))
+        working = html(
+            "<span>value = {} × {} = <b>{}</b></span>", num(rate), step, num(node.rebuilt)
+        )
     check = verdict("XGBoost stored", stored, node.rebuilt)
     return html("<p>{} {}</p>", head, facts) + sum_line(working, check)

@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ..scenes.scene import script, static, styles
+from ..show.assets import script, static, styles
 
 TEMPLATES = Environment(
     loader=PackageLoader("xgbteach.export"),

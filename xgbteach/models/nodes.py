@@ -1,45 +1,11 @@
 """One tree as linked nodes: what every picture is drawn from."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
+from ..core.nodes import Node
 from .categories import listed_categories
 from .forest import Forest
 from .replay import Rebuilt
-
-
-@dataclass
-class Node:
-    id: int
-    depth: int
-    cover: float
-    value: float  # a split's threshold, or a leaf's value
-    children: list["Node"] = field(default_factory=list)
-    # Splits only
-    feature: int = -1
-    name: str = ""
-    gain: float = 0
-    blanks_left: bool = False
-    categories: list[str] | None = None  # these go right
-    # Only where the rows are known
-    rows: int | None = None
-    G: float = np.nan
-    H: float = np.nan
-    rebuilt: float = np.nan
-    agrees: bool = False
-
-    def walk(self, levels: int | None = None) -> Iterator["Node"]:
-        """This node and those under it, level by level, down to `levels` below it."""
-        level, last = [self], np.inf if levels is None else self.depth + levels
-        while level and level[0].depth <= last:
-            yield from level
-            level = [child for node in level for child in node.children]
-
-    def splits(self) -> list["Node"]:
-        return [node for node in self.walk() if node.children]
 
 
 def tree_nodes(

@@ -92,7 +92,7 @@ def be_the_tree(
         Control("xgboost", "hidden", ["hidden", "shown"]),
     ]
     caption = "The gain of each cut that the root could make."
-    return Scene(caption, [view], controls, 450, reset=True, example=lambda: example)
+    return Scene(caption, [view], controls, 470, reset=True, example=lambda: example)
 
 
 def _note(tree: Tree, mine: Cut, best: Cut | None, shown: bool) -> Markup:
@@ -110,7 +110,10 @@ def _note(tree: Tree, mine: Cut, best: Cut | None, shown: bool) -> Markup:
         yours = f"Yours gains {num(best.gain - mine.gain)} less."
     stored = num(tree.root.gain)
     return html(
-        "<b>★ XGBoost chose</b> {}, and stored a gain of {}. {}", split_name(tree.root), stored, yours
+        "<b>★ XGBoost chose</b> {}, and stored a gain of {}. {}",
+        split_name(tree.root),
+        stored,
+        yours,
     )
 
 
@@ -118,7 +121,9 @@ def _sorted_rows(search: Search, mine: Cut, in_view: list[Search]) -> Markup:
     """The left rows, a rule, and the right rows."""
     tree = search.tree
     values = np.nan_to_num(tree.example.columns[search.feature].values, nan=np.inf)
-    left, right = (sorted(side, key=values.__getitem__) for side in (mine.left_rows, mine.right_rows))
+    left, right = (
+        sorted(side, key=values.__getitem__) for side in (mine.left_rows, mine.right_rows)
+    )
     marks = [{"class_": "xt-cut" if row == right[0] else None} for row in range(len(values))]
     features = [shown.feature for shown in in_view]
     return scrolling(
@@ -142,7 +147,7 @@ def _curve(
         262,
         html("gain of a cut on {}", feature_title(feature, example.names[feature])),
         "cut",
-        {place: str(place) for place in places},
+        {place: str(place) for place in places if len(places) < 20 or place % 5 == 0},
         {value: num(value) for value in round_values(gains)},
     )
     plot.level(0)

@@ -48,9 +48,11 @@ def boosting(data_seed: int = 0, label_seed: int = 0, *, example: Example | None
             scrolling(rows_table(rows, columns, attributes=marks)),
             tag("div", _cover_plot(model, rounds), _gain_plot(model, rounds)),
         ]
-        hint = f"The table shows {name}, g and h as this round's tree found them."
+        hint = html('<p class="xt-soft">The table shows {}, g and h before this round.</p>', name)
         scores = model.scores(rounds)
-        return linked_view(tree, scores, reasons, note=note, side=side, hint=hint, splits=splits)
+        return linked_view(
+            tree, scores, reasons, note=note, side=side, hint=hint, splits=splits, more_columns=1
+        )
 
     if rows.label.is_zero_or_one:
         objectives = [LOGISTIC.name, SQUARED_ERROR.name]
@@ -59,7 +61,9 @@ def boosting(data_seed: int = 0, label_seed: int = 0, *, example: Example | None
         objective = Control("objective", SQUARED_ERROR.name)
     caption = "One round of boosting: the rows before it, its tree, and the scores up to it."
     controls = [Control("rounds", 1, ROUNDS), objective]
-    return Scene(caption, [view], controls, still_height(rows, 500), example=lambda: rows)
+    return Scene(
+        caption, [view], controls, still_height(rows, 510, more_columns=1), example=lambda: rows
+    )
 
 
 def _by_round(title: str, top: float) -> Plot:

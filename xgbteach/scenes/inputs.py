@@ -60,13 +60,13 @@ class Plots:
         self.axes = {f"{names[a]} and {names[b]}": (a, b) for a, b in combinations(features, 2)}
         self.example = example
 
-    def control(self) -> Control:
-        """It opens on the two features that gain most, and a page keeps the best three."""
+    def control(self, kept: int = 3) -> Control:
+        """It opens on the two features that gain most, and a page keeps the best `kept`."""
         if len(self.axes) == 1:
             return Control("plot", next(iter(self.axes)))
         best = np.argsort(-Model(self.example).scores()["total_gain"], kind="stable").tolist()
         (opening,) = self._among(best[:2])
-        return Control("plot", opening, list(self.axes), coarse=self._among(best[:3]))
+        return Control("plot", opening, list(self.axes), coarse=self._among(best[:kept]))
 
     def _among(self, features: list[int]) -> list[str]:
         return [name for name, pair in self.axes.items() if set(pair) <= set(features)]

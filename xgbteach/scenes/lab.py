@@ -69,7 +69,9 @@ def lab(
             )
 
         if not original.label.is_zero_or_one:
-            labels = what_if.fixed_labels(now, NEEDS_PYTHON) if offline else what_if.number_boxes(now)
+            labels = (
+                what_if.fixed_labels(now, NEEDS_PYTHON) if offline else what_if.number_boxes(now)
+            )
         elif offline and (data_seed, label_seed) != opening_seeds:
             labels = what_if.fixed_labels(now, NEEDS_PYTHON + "Press Reset to flip the first rows.")
         else:
@@ -83,7 +85,7 @@ def lab(
             scrolling(rows_table(now, g_and_h(tree), labels=labels, attributes=marks)),
             scatter(tree, plots.axes[plot], unedited=original),
         ]
-        hint = [_invitation(original, offline), HINT]
+        hint = [_invitation(original, offline), tag("p", HINT, class_="xt-soft")]
         return linked_view(tree, scores, reasons, note=note, side=side, hint=hint, before=before)
 
     caption = "The rows, the tree that XGBoost grows from them, and each feature's five metrics."
@@ -101,7 +103,11 @@ def _invitation(example: Example, offline: bool) -> Markup:
     flips = example.label.is_zero_or_one
     if not offline:
         change = "Click a label to flip it" if flips else "Type another label"
-        return html("<br/><b>What if?</b> {}, or drag a point. ", change)
+        return html(
+            '<p class="xt-hint"><b>What if?</b> {}, or drag a point in the plot.</p>', change
+        )
     if flips:
-        return html("<br/><b>What if?</b> Click a label to flip it, one at a time. ")
-    return html("<br/>")
+        return html(
+            '<p class="xt-hint"><b>What if?</b> Click a label to flip it, one at a time.</p>'
+        )
+    return html("")

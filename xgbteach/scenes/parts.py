@@ -10,8 +10,8 @@ from ..core.formulas import MIN_GAIN
 from ..core.metrics import METRICS, Scores
 from ..core.nodes import Node
 from ..core.search import cuts
-from ..core.trace import Tree
-from ..draw.layout import lay_out
+from ..core.trace import Model, Tree
+from ..draw.layout import extent, lay_out
 from ..draw.markup import Content, classes, html, tag, together
 from ..draw.scores import scores_table
 from ..draw.text import cells, width
@@ -20,7 +20,7 @@ from ..draw.working import metric_working, node_working, panel, terms_of, workin
 
 PICK = html(
     '<p class="xt-hint">Pick a <b>number</b> to see the splits that make it, '
-    "or a <b>node</b> to see its rows and its arithmetic.</p>"
+    "or a <b>node</b> to see its rows and its arithmetic. ★ marks a leader.</p>"
 )
 CAN_GROW = "could split, but max_depth allows no more"
 
@@ -72,19 +72,25 @@ def with_blanks(example: Example) -> list[int]:
     return [i for i, column in enumerate(example.columns) if np.isnan(column.values).any()]
 
 
-def is_wide(example: Example) -> bool:
-    """Whether its table of rows leaves no room for a plot and a tree beside it."""
+def fits_beside(example: Example, tree_width: float, more_columns: int = 0) -> bool:
+    """Whether a notebook's width holds the rows, a plot and this tree side by side."""
     ems = sum(
-        max(width(column.name) + 1, *map(width, cells(column))) + 0.7
+        max(width(column.name) + 1, *map(width, cells(column))) + 0.6
         for column in [*example.columns, example.label]
     )
-    return ems > 19.5
+    side = max(430, 290 + 12 * ems + 55 * more_columns)
+    return side + 0.8 * tree_width <= 835
 
 
-def still_height(example: Example, usual: int) -> int:
+def still_height(example: Example, usual: int, more_columns: int = 0) -> int:
     """Pixels for a linked view, which needs `usual` for ten rows of two features."""
-    more = 48 * max(0, len(example.columns) - 2) + 24 * min(3, max(0, len(example) - 10))
-    return usual + more + (300 if is_wide(example) else 0)
+    more = 36 * max(0, len(example.columns) - 2) + 24 * min(3, max(0, len(example) - 10))
+    tree_width, tree_height = extent(lay_out(Model(example).tree().root))
+    if not fits_beside(example, tree_width, more_columns):
+        more += round(1.25 * tree_height) + 30
+    if not fits_beside(example, 0, more_columns):
+        more += 260  # the plot goes under the rows
+    return usual + more
 
 
 def linked_view(
@@ -97,16 +103,18 @@ def linked_view(
     hint: Content = None,
     splits: Sequence[Node] | None = None,
     before: Scores | None = None,
+    more_columns: int = 0,
 ) -> Markup:
     """`side` and the five metrics beside the tree, over the working of whatever is picked.
 
     `splits` are those of all the trees that `scores` adds up, where there are more than this one.
+    `more_columns` counts those in the table of rows beyond the example's own, g and h.
     """
     example, settings = tree.example, tree.settings
     if splits is None:
         splits = tree.root.splits()
 
-    panels = [panel("", PICK, tag("p", "★ marks the leader of a metric. ", hint, class_="xt-soft"))]
+    panels = [panel("", PICK, hint)]
     for feature, name in enumerate(example.names):
         for metric in METRICS.values():
             terms = terms_of(metric, splits, feature)
@@ -116,12 +124,15 @@ def linked_view(
         why = tag("p", f"It {reasons[node.id]}.", class_="xt-soft") if node.id in reasons else None
         panels.append(panel(f"n{node.id}", node_working(node, settings, settings.eta), why))
 
-    drawing = tree_svg(lay_out(tree.root), blanks=with_blanks(example))
+    boxes = lay_out(tree.root)
+    tree_width = round(extent(boxes)[0])
+    drawing = tree_svg(boxes, blanks=with_blanks(example))
+    beside = fits_beside(example, tree_width, more_columns)
     layout = tag(
         "div",
         tag("div", side, class_="xt-side"),
-        tag("div", drawing, class_="xt-canvas"),
+        tag("div", drawing, class_="xt-canvas", style=f"--w:{tree_width}"),
         tag("div", scores_table(example.names, scores, before=before), class_="xt-five"),
-        class_=classes("xt-linked", "xt-roomy" if is_wide(example) else None),
+        class_=classes("xt-linked", None if beside else "xt-roomy"),
     )
     return together(tag("p", note, class_="xt-note"), layout, working_box(panels))

@@ -1,6 +1,8 @@
 """Regularise: three brakes on a tree, and which of them removed each split."""
 
+from collections.abc import Sequence
 from functools import lru_cache
+from math import floor, log10
 
 from markupsafe import Markup
 
@@ -10,8 +12,7 @@ from ..core.nodes import Node
 from ..core.objectives import LOGISTIC
 from ..core.search import make_cut
 from ..core.trace import Model, Tree
-from ..draw.markup import html, tag
-from ..draw.plots import round_values
+from ..draw.markup import html
 from ..draw.scatter import scatter
 from ..draw.text import num
 from ..draw.working import split_name
@@ -56,21 +57,33 @@ def regularise(data_seed: int = 0, label_seed: int = 0, *, example: Example | No
             note = growth_note(tree, reasons)
         return linked_view(tree, trained(*brakes).scores(), reasons, note=note, side=side)
 
-    largest = max((split.gain for split in usual.root.splits()), default=0.4)
-    gammas = round_values((0, 0.5 if example is None else 1.3 * largest), 11)
+    settings = usual.settings
+    gammas = [step / 20 for step in range(11)] if example is None else _gammas(usual)
     weights = [0, 0.25, 0.5, 0.75, 1, 1.5, 2] if model.objective is LOGISTIC else range(1, 7)
-    plot = plots.control()
-    plot.coarse = [plot.value]
-    own = {name: float(f"{getattr(usual.settings, name):.6g}") for name in BRAKES}
     controls = [
-        Control("reg_lambda", own["reg_lambda"], with_stop(own["reg_lambda"], [0, 0.5, 1, 2, 3, 5, 10])),
-        Control("gamma", own["gamma"], with_stop(own["gamma"], gammas), coarse=gammas[::2]),
-        Control("min_child_weight", own["min_child_weight"], with_stop(own["min_child_weight"], weights)),
-        plot,
+        _brake("reg_lambda", settings.reg_lambda, [0, 0.5, 1, 2, 3, 5, 10]),
+        _brake("gamma", settings.gamma, gammas, coarse=gammas[::2] if len(gammas) > 7 else []),
+        _brake("min_child_weight", settings.min_child_weight, weights),
+        plots.control(kept=2),
     ]
     caption = "How three parameters remove splits and move the metrics."
     height = still_height(rows, 520)
     return Scene(caption, [view], controls, height, reset=True, example=lambda: rows)
+
+
+def _brake(name: str, own: float, stops: Sequence[float], coarse: Sequence[float] = ()) -> Control:
+    """It opens at the example's `own` setting, which XGBoost has rounded to float32."""
+    own = float(f"{own:.6g}")
+    return Control(name, own, with_stop(own, stops), coarse)
+
+
+def _gammas(usual: Tree) -> list[float]:
+    """0, then a round number just above each split's gain, so that each stop passes a split."""
+    stops = {0.0}
+    for split in usual.root.splits():
+        unit = 10.0 ** (floor(log10(split.gain)) - 1)
+        stops.add(float(f"{(split.gain // unit + 1) * unit:.3g}"))
+    return sorted(stops)
 
 
 def fate(split: Node, usual: Tree, stages: dict[str, Tree]) -> Markup:

@@ -61,6 +61,7 @@ class Scene:
     height: int = 0  # of the still picture, in pixels; without it the caption stands in
     reset: bool = False
     example: Callable[..., Example] | None = None  # the rows on show, from the controls it names
+    moved: Callable[[State], None] | None = None  # told of each new state, in Jupyter
 
     @property
     def opening(self) -> State:

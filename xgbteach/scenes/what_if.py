@@ -25,7 +25,9 @@ def edited(example: Example, edits: Sequence[Edit]) -> Example:
     return example
 
 
-def flips(original: Example, example: Example, edits: Sequence[Edit], offline: bool) -> list[Markup]:
+def flips(
+    original: Example, example: Example, edits: Sequence[Edit], offline: bool
+) -> list[Markup]:
     """A button for each label. A page holds one flip at a time, so there it undoes the last."""
     buttons = []
     for row, text in enumerate(label_cells(example)):
@@ -77,7 +79,9 @@ def effect(names: Sequence[str], before: Scores, after: Scores) -> Markup:
     """The one change in the five metrics that a learner would most want to hear of."""
 
     def named(features: np.ndarray) -> Markup:
-        return joined(chip(feature, names[feature]) for feature in np.flatnonzero(features).tolist())
+        return joined(
+            chip(feature, names[feature]) for feature in np.flatnonzero(features).tolist()
+        )
 
     def verb(features: np.ndarray, one: str, many: str) -> str:
         return one if features.sum() == 1 else many

@@ -6,6 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from ..draw.markup import Content, classes, html, tag
+from ..draw.text import plain
 from ..scenes.scene import Control, Scene, State, inputs
 
 MANY_STOPS = 25  # a mouse cannot be sure to reach each of more, so they get − and + buttons
@@ -55,8 +56,8 @@ def _slider(control: Control, stop: int) -> list[Markup]:
     if last >= MANY_STOPS:
         slider.insert(0, tag("button", "−", data_step=-1, aria_label=f"Lower {name}"))
         slider.append(tag("button", "+", data_step=1, aria_label=f"Raise {name}"))
-    room = max(len(str(value)) for value in control.values)
-    return [*slider, html('<b style="min-width:{}ch">{}</b>', room, control.values[stop])]
+    room = max(len(plain(value)) for value in control.values)
+    return [*slider, html('<b style="min-width:{}ch">{}</b>', room, plain(control.values[stop]))]
 
 
 def _buttons(control: Control, stop: int) -> list[Markup]:

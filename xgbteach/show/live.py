@@ -114,6 +114,8 @@ class Figure(ipywidgets.VBox):
         self.view.state = self.state = state
         for name, widget in self.__dict__.get("controls", {}).items():
             widget.value = state[name]
+        if self.scene.moved:
+            self.scene.moved(state)
         if drawn:
             self.view.cheap = perf_counter() - started < CHEAP
 

@@ -46,6 +46,10 @@ behaviours.push((root, figure) => {
   root.addEventListener("painted", () => {
     if (picked) show();
     reveal();
+    for (const row of all(root, ".xt-sheet :is(.xt-cut, .xt-marked)")) {
+      const sheet = row.closest(".xt-sheet");
+      if (sheet.querySelectorAll("tr").length > 14) sheet.scrollTop = row.offsetTop - sheet.clientHeight / 2;
+    }
   });
   root.addEventListener("reset", () => {
     picked = "";

@@ -41,7 +41,7 @@ def flats(**params: Any) -> Example:
     table = {
         "size": [30, 35, 40, 45, 50, 55, 70, 75, 80, 90, 100, 110],
         "floor": [2, 2, 4, 5, 3, 3, 6, 1, 5, 4, 6, 3],
-        "garden": "no no no no yes no yes yes no yes yes no".split(),
+        "garden": ["no", "no", "no", "no", "yes", "no", "yes", "yes", "no", "yes", "yes", "no"],
         "price": [90, 110, 140, 160, 210, 140, 270, 220, 210, 290, 330, 230],
     }
     return Example(pd.DataFrame(table), "price", **params)
