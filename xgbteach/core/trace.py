@@ -10,7 +10,7 @@ from .example import Example, train
 from .formulas import best_step, gain, score, sums_of
 from .metrics import Scores, stored_scores
 from .nodes import Node, read_tree
-from .objectives import OBJECTIVES
+from .objectives import OBJECTIVES, Objective
 from .settings import Settings
 
 
@@ -19,6 +19,7 @@ class Tree:
     """One tree, and each row as that tree found it."""
 
     example: Example
+    objective: Objective
     settings: Settings
     root: Node
     members: dict[int, np.ndarray]  # node id -> its rows
@@ -67,7 +68,7 @@ class Model:
         g = self.objective.g(prediction, self.example.y.astype(np.float32))
         h = self.objective.h(prediction)
         members = members_of(root, self.leaves[number])
-        tree = Tree(self.example, self.settings, root, members, margin, prediction, g, h)
+        tree = Tree(self.example, self.objective, self.settings, root, members, margin, prediction, g, h)
 
         for node in reversed(list(root.walk())):  # children before their parents
             rows = members[node.id]

@@ -1,78 +1,46 @@
 """Be the tree: try the cuts of the root by hand, then see XGBoost's."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from markupsafe import Markup
 
 from ..core.example import Example
-from ..core.search import Cut, cuts, make_cut
-from ..core.trace import Model, Tree
+from ..core.search import Cut
+from ..core.trace import Model
 from ..draw.markup import html, tag, together
-from ..draw.plots import Plot, feature_title, padded, round_values
+from ..draw.plots import Plot, Span, feature_title, padded, ticks
 from ..draw.rows import g_and_h, rows_table, scrolling
 from ..draw.scatter import label_key, label_styles
-from ..draw.text import cells, chip, count, num, threshold, tint
+from ..draw.text import count, num, tint
 from ..draw.working import gain_sum, penalty_text, split_name, sum_line, sums_text, working_box
 from .inputs import chosen
+from .root_cuts import RootCuts
 from .scene import Control, Scene
-
-
-@dataclass
-class Search:
-    """The root's cuts on one feature, from the fewest rows on the left to the most."""
-
-    tree: Tree
-    feature: int
-    cuts: list[Cut]
-
-    def title(self, cut: Cut) -> Markup:
-        """A cut in the table's own words: which rows go left."""
-        column = self.tree.example.columns[self.feature]
-        left, right = column.values[cut.left_rows], column.values[cut.right_rows]
-        if np.isnan(right).all():
-            words = "is not blank"
-        elif column.words:
-            words = "is " + " or ".join(dict.fromkeys(cells(column)[row] for row in cut.left_rows))
-        else:
-            below, above = float(np.nanmax(left)), float(np.nanmin(right))
-            words = f"< {threshold((below + above) / 2, below, above)}"
-            if np.isnan(left).any():
-                words += " or blank"
-        return html("{} {}", chip(self.feature, column.name), words)
 
 
 def be_the_tree(
     data_seed: int = 0, label_seed: int = 0, *, example: Example | None = None
 ) -> Scene:
     """Slide a cut over the rows and watch G, H and gain, then see what XGBoost chose."""
-    example = chosen(example, data_seed, label_seed)
-    tree = Model(example, max_depth=1).tree()
-    every = cuts(tree, tree.members[0])
-    searches = {}
-    for feature, name in enumerate(example.names):
-        own = sorted((c for c in every if c.feature == feature), key=lambda c: len(c.left_rows))
-        if own:
-            searches[name] = Search(tree, feature, own)
-    if not searches:
-        raise ValueError("Every row has the same features, so there is nowhere to cut.")
-    best = None
-    if tree.root.children:
-        sides = (tree.members[side.id] for side in tree.root.children)
-        best = make_cut(tree, tree.root.feature, *sides)
-    gains = padded([0, *(cut.gain for cut in every)], 0.15)
+    rows = chosen(example, data_seed, label_seed)
+    tree = Model(rows, max_depth=1).tree()
+    root = RootCuts(tree)
+    gains = padded([0, *(cut.gain for own in root.by_name.values() for cut in own)], 0.15)
 
     def view(feature: str, cut: int, xgboost: str) -> Markup:
-        search, shown = searches[feature], xgboost == "shown"
-        mine = search.cuts[min(cut, len(search.cuts)) - 1]
-        in_view = list(searches.values()) if len(searches) <= 2 else [search]
+        mine, shown = root.at(feature, cut), xgboost == "shown"
+        in_view = list(root.by_name) if len(root.by_name) <= 2 else [feature]
         size = 270 if len(in_view) == 2 else 440
-        curves = [_curve(s, gains, size, mine, best if shown else None, shown) for s in in_view]
-        last = ", its last cut" if cut > len(search.cuts) else ""
+        curves = [_curve(root, name, mine, shown, gains, size) for name in in_view]
+
+        order = root.in_order(mine)
+        first_right = order[len(mine.left_rows)]
+        marks = [{"class_": "xt-cut" if row == first_right else None} for row in range(len(rows))]
+        features = [rows.names.index(name) for name in in_view]
+        table = rows_table(rows, g_and_h(tree), features=features, order=order, attributes=marks)
         facts = html(
             "<p><b>Your cut:</b> {}{}. Left, {}: {}. Right, {}: {}. {}.</p>",
-            search.title(mine),
-            last,
+            root.title(mine),
+            ", its last cut" if cut > len(root.by_name[feature]) else "",
             count(len(mine.left_rows), "row"),
             sums_text(mine.left),
             count(len(mine.right_rows), "row"),
@@ -80,78 +48,52 @@ def be_the_tree(
             penalty_text(tree.settings),
         )
         return together(
-            tag("p", _note(tree, mine, best, shown), class_="xt-note"),
-            tag("div", _sorted_rows(search, mine, in_view), curves, class_="xt-row"),
+            tag("p", _note(root, mine, shown), class_="xt-note"),
+            tag("div", scrolling(table), curves, class_="xt-row"),
             working_box(facts, sum_line(gain_sum(mine.left, mine.right, tree.settings))),
         )
 
-    most = max(len(search.cuts) for search in searches.values())
-    controls = [
-        Control("feature", next(iter(searches)), list(searches)),
-        Control("cut", min(2, most), range(1, most + 1)),
-        Control("xgboost", "hidden", ["hidden", "shown"]),
-    ]
+    controls = [*root.controls(at_chosen=False), Control("xgboost", "hidden", ["hidden", "shown"])]
     caption = "The gain of each cut that the root could make."
-    return Scene(caption, [view], controls, 470, reset=True, example=lambda: example)
+    return Scene(caption, [view], controls, 470, reset=True, example=lambda: rows)
 
 
-def _note(tree: Tree, mine: Cut, best: Cut | None, shown: bool) -> Markup:
+def _note(root: RootCuts, mine: Cut, shown: bool) -> Markup:
     if not shown:
         return html("Each cut that you try adds its gain to the plot. Can you find the highest?")
+    best, split = root.chosen, root.tree.root
     if not best:
         return html("<b>XGBoost made no split:</b> no cut that its settings allow gains enough.")
-    if mine.feature == best.feature and mine.left_rows in (best.left_rows, best.right_rows):
+    if root.is_chosen(mine):
         yours = "So did you."
-    elif not mine.allowed(tree.settings):
+    elif not mine.allowed(root.tree.settings):
         yours = "min_child_weight forbids yours."
     elif best.gain - mine.gain <= 1e-6 * best.gain:
         yours = "Yours gains as much."
     else:
         yours = f"Yours gains {num(best.gain - mine.gain)} less."
-    stored = num(tree.root.gain)
-    return html(
-        "<b>★ XGBoost chose</b> {}, and stored a gain of {}. {}",
-        split_name(tree.root),
-        stored,
-        yours,
-    )
+    choice = html("<b>★ XGBoost chose</b> {}", split_name(split))
+    return html("{}, and stored a gain of {}. {}", choice, num(split.gain), yours)
 
 
-def _sorted_rows(search: Search, mine: Cut, in_view: list[Search]) -> Markup:
-    """The left rows, a rule, and the right rows."""
-    tree = search.tree
-    values = np.nan_to_num(tree.example.columns[search.feature].values, nan=np.inf)
-    left, right = (
-        sorted(side, key=values.__getitem__) for side in (mine.left_rows, mine.right_rows)
-    )
-    marks = [{"class_": "xt-cut" if row == right[0] else None} for row in range(len(values))]
-    features = [shown.feature for shown in in_view]
-    return scrolling(
-        rows_table(
-            tree.example, g_and_h(tree), features=features, order=left + right, attributes=marks
-        )
-    )
-
-
-def _curve(
-    search: Search, gains: tuple[float, float], size: int, mine: Cut, best: Cut | None, shown: bool
-) -> Markup:
+def _curve(root: RootCuts, name: str, mine: Cut, shown: bool, gains: Span, size: int) -> Markup:
     """A stem for each cut, hidden until it has been tried or XGBoost's choice is `shown`."""
-    feature, example = search.feature, search.tree.example
-    places = range(1, len(search.cuts) + 1)
-    strip = gains[0] - 0.12 * (gains[1] - gains[0])
+    own, example = root.by_name[name], root.tree.example
+    feature = own[0].feature
+    places = range(1, len(own) + 1)
+    room = 0.12 * (gains[1] - gains[0])  # for a strip of the rows
     plot = Plot(
-        (0, len(places) + 1),
-        (strip, gains[1]),
+        (0, len(own) + 1),
+        (gains[0] - room, gains[1]),
         size,
         262,
-        html("gain of a cut on {}", feature_title(feature, example.names[feature])),
+        html("gain of a cut on {}", feature_title(feature, name)),
         "cut",
-        {place: str(place) for place in places if len(places) < 20 or place % 5 == 0},
-        {value: num(value) for value in round_values(gains)},
+        {place: str(place) for place in places if len(own) < 20 or place % 5 == 0},
+        ticks(gains),
     )
     plot.level(0)
-    for place, cut in zip(places, search.cuts):
+    for place, cut in zip(places, own):
         key = f"{feature}.{place}"
         hidden = None if shown or cut is mine else key
         plot.line((place, place), (0, cut.gain), style=tint(feature), data_after=hidden)
@@ -159,19 +101,15 @@ def _curve(
         if cut is mine:
             plot.line((place, place), plot.ys, "xt-dashed", data_visit=key)
             plot.dot(place, cut.gain, "xt-tinted xt-large", style=tint(feature))
-        if best and best.feature == feature and cut.left_rows in (best.left_rows, best.right_rows):
+        if shown and root.is_chosen(cut):
             plot.text(place, cut.gain, "★", shift=(0, -9), kind="xt-star")
 
-    if len(places) == len(example) - 1 and _one_row_at_a_time(search):
+    # Where each cut moves one more row, the rows themselves fit between the cuts.
+    column = example.columns[feature]
+    if len(own) == len(example) - 1 and not column.words and not np.isnan(column.values).any():
         styles = label_styles(example)
-        for place, row in enumerate(np.argsort(example.columns[feature].values).tolist()):
-            plot.dot(place + 0.5, strip + 0.06 * (gains[1] - strip), style=styles[row])
-        plot.text(0, strip, label_key(example), "start", (0, 30), "xt-small")
-    tried = f": {', '.join(num(cut.gain) for cut in search.cuts)}" if shown else ""
-    return plot.svg(f"The gains of the cuts on {example.names[feature]}{tried}")
-
-
-def _one_row_at_a_time(search: Search) -> bool:
-    """Whether the cuts lie between the sorted rows, so that the rows can be drawn under them."""
-    column = search.tree.example.columns[search.feature]
-    return not column.words and not np.isnan(column.values).any()
+        for place, row in enumerate(root.in_order(own[0])):
+            plot.dot(place + 0.5, gains[0] - room / 2, style=styles[row])
+        plot.text(0, plot.ys[0], label_key(example), "start", (0, 30), "xt-small")
+    listed = f": {', '.join(num(cut.gain) for cut in own)}" if shown else ""
+    return plot.svg(f"The gains of the cuts on {name}{listed}")

@@ -51,6 +51,14 @@ def with_stop(value: Any, stops: Sequence[Any]) -> Sequence[Any]:
     return stops if value in stops else sorted([*stops, value])
 
 
+def setting_control(
+    name: str, own: float, stops: Sequence[float], coarse: Sequence[float] = ()
+) -> Control:
+    """It opens at the example's `own` setting, which XGBoost has rounded to float32."""
+    own = float(f"{own:.6g}")
+    return Control(name, own, with_stop(own, stops), coarse)
+
+
 class Plots:
     """The pairs of columns that a scatter can show. One feature is paired with the label."""
 

@@ -1,6 +1,5 @@
 """Regularise: three brakes on a tree, and which of them removed each split."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from math import floor, log10
 
@@ -16,7 +15,7 @@ from ..draw.markup import html
 from ..draw.scatter import scatter
 from ..draw.text import num
 from ..draw.working import split_name
-from .inputs import Plots, chosen, with_stop
+from .inputs import Plots, chosen, setting_control
 from .parts import growth_note, leaf_reasons, linked_view, still_height
 from .scene import Control, Scene
 
@@ -45,7 +44,7 @@ def regularise(data_seed: int = 0, label_seed: int = 0, *, example: Example | No
         )
         side = [
             html(
-                '<div class="xt-fates" tabindex="0"><p>The splits before any move:</p><ul>{}</ul></div>',
+                '<div class="xt-fates" tabindex="0"><p>The splits at first:</p><ul>{}</ul></div>',
                 fates,
             ),
             scatter(tree, plots.axes[plot]),
@@ -61,20 +60,14 @@ def regularise(data_seed: int = 0, label_seed: int = 0, *, example: Example | No
     gammas = [step / 20 for step in range(11)] if example is None else _gammas(usual)
     weights = [0, 0.25, 0.5, 0.75, 1, 1.5, 2] if model.objective is LOGISTIC else range(1, 7)
     controls = [
-        _brake("reg_lambda", settings.reg_lambda, [0, 0.5, 1, 2, 3, 5, 10]),
-        _brake("gamma", settings.gamma, gammas, coarse=gammas[::2] if len(gammas) > 7 else []),
-        _brake("min_child_weight", settings.min_child_weight, weights),
+        setting_control("reg_lambda", settings.reg_lambda, [0, 0.5, 1, 2, 3, 5, 10]),
+        setting_control("gamma", settings.gamma, gammas, coarse=gammas[::2] if len(gammas) > 7 else []),
+        setting_control("min_child_weight", settings.min_child_weight, weights),
         plots.control(kept=2),
     ]
     caption = "How three parameters remove splits and move the metrics."
     height = still_height(rows, 520)
     return Scene(caption, [view], controls, height, reset=True, example=lambda: rows)
-
-
-def _brake(name: str, own: float, stops: Sequence[float], coarse: Sequence[float] = ()) -> Control:
-    """It opens at the example's `own` setting, which XGBoost has rounded to float32."""
-    own = float(f"{own:.6g}")
-    return Control(name, own, with_stop(own, stops), coarse)
 
 
 def _gammas(usual: Tree) -> list[float]:

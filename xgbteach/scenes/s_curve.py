@@ -1,0 +1,134 @@
+"""Why h is p(1 − p): it is the steepness of the curve that turns a margin into a probability."""
+
+import numpy as np
+from markupsafe import Markup
+
+from ..core.example import Example
+from ..core.objectives import LOGISTIC
+from ..core.trace import Model, Tree
+from ..draw.markup import html, tag, together
+from ..draw.plots import Plot
+from ..draw.scatter import label_key, label_styles
+from ..draw.text import cells, count, num, printed
+from ..draw.working import equals, sum_line, verdict, working_box
+from .inputs import chosen
+from .scene import Control, Scene
+
+ROUNDS = [1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50]
+
+
+def s_curve(*, example: Example | None = None) -> Scene:
+    """A classifier's rows slide to the flat ends of its S-curve, so their h and the cover fall.
+
+    `min_child_weight` is 0, unless the example says otherwise, so that the trees keep growing.
+    """
+    rows = chosen(example)
+    if not rows.label.is_zero_or_one:
+        raise ValueError(f"The S-curve needs two labels, and {rows.target!r} holds other numbers.")
+    model = Model(
+        rows,
+        objective=LOGISTIC.name,
+        min_child_weight=rows.params.get("min_child_weight", 0),
+        num_boost_round=ROUNDS[-1],
+    )
+    reach = max(4.0, float(abs(model.margins).max()) + 1.2)
+
+    def view(rounds: int, row: int) -> Markup:
+        tree = model.tree(rounds - 1)
+        plots = [_curve_plot(tree, row, reach), _cover_plot(model, row, rounds)]
+        return together(tag("div", plots, class_="xt-row"), _working(tree, row, rounds))
+
+    controls = [Control("rounds", 1, ROUNDS), Control("row", int(rows.y.argmax()), range(len(rows)))]
+    caption = "The rows on the curve from margin to probability, and the cover that they add up to."
+    return Scene(caption, [view], controls, 420, reset=True, example=lambda: rows)
+
+
+def _curve_plot(tree: Tree, row: int, reach: float) -> Markup:
+    example = tree.example
+    margin, p, h = (float(values[row]) for values in (tree.margin, tree.prediction, tree.h))
+    chances = {0: "0", 0.5: "0.5", 1: "1"}
+    plot = Plot((-reach, reach), (-0.12, 1.12), 500, 290, "probability p", "margin", yticks=chances)
+    for limit in (0, 1):
+        plot.level(limit, "xt-thin xt-faint")
+    margins = np.linspace(-reach, reach, 60)
+    plot.line(margins, LOGISTIC.prediction(margins))
+    plot.text(reach, 0, label_key(example), "end", (0, -7), "xt-small")
+
+    # The line that touches the curve at this row: one to the right, it has risen by h.
+    plot.line((margin - 1.2, margin + 1.2), (p - 1.2 * h, p + 1.2 * h), "xt-second")
+    plot.line((margin, margin + 1), (p, p), "xt-dashed")
+    plot.line((margin + 1, margin + 1), (p, p + h), "xt-second xt-thick")
+    plot.text(margin + 0.55, p, "+1", "middle", (0, 14), "xt-small")
+    steepness = f"steepness h = {num(h)}"
+    if margin > 1.5:
+        plot.text(margin + 1, p, steepness, "end", (8, 52), "xt-second xt-strong")
+    elif margin < -1.5:
+        plot.text(margin - 1, p + h, steepness, "start", (0, -44), "xt-second xt-strong")
+    else:
+        plot.text(margin + 1, p + h / 2, steepness, "start", (9, 10), "xt-second xt-strong")
+
+    label = example.y[row]
+    plot.line((margin, margin), (p, label), "xt-error")
+    if abs(p - label) > 0.09:
+        side = ("end", (-6, 0)) if label else ("start", (6, 8))
+        plot.text(margin, (p + 2 * label) / 3, f"g = {num(p - label)}", *side)
+    _add_rows(plot, tree, row)
+    return plot.svg(f"An S-shaped curve. At row {row}, p is {num(p)} and the steepness is {num(h)}.")
+
+
+def _add_rows(plot: Plot, tree: Tree, picked: int) -> None:
+    """Each row on the curve. Where several hide each other, their number is written beside them."""
+    styles = label_styles(tree.example)
+    for row in sorted(range(len(styles)), key=lambda row: row == picked):
+        size = "xt-large" if row == picked else ""
+        plot.dot(tree.margin[row], tree.prediction[row], size, style=styles[row])
+
+    order = np.argsort(tree.margin)
+    gaps = np.diff([plot.x(margin) for margin in tree.margin[order]])
+    for crowd in np.split(order, np.flatnonzero(gaps > 30) + 1):
+        if len(crowd) > 1:
+            first = crowd[0]
+            place = tree.margin[first], tree.prediction[first]
+            plot.text(*place, count(len(crowd), "row"), "end", (-9, -6), "xt-small")
+
+
+def _cover_plot(model: Model, row: int, rounds: int) -> Markup:
+    """A column for each round so far, built of its rows' h."""
+    names = {place: str(round_) for place, round_ in enumerate(ROUNDS)}
+    top = len(model.example) / 4
+    title = "cover: the rows' h, stacked"
+    plot = Plot((-0.6, len(ROUNDS) - 0.4), (0, 1.1 * top), 290, 290, title, "round", names)
+    order = sorted(range(len(model.example)), key=lambda other: other != row)
+    for place, round_ in enumerate(ROUNDS[: ROUNDS.index(rounds) + 1]):
+        h = LOGISTIC.h(LOGISTIC.prediction(model.margins[round_ - 1]))[order]
+        for other, high, size in zip(order, h.cumsum().tolist(), h.tolist()):
+            kind = "xt-second" if other == row else "xt-grey"
+            plot.box((place - 0.42, place + 0.42), (high - size, high), f"xt-block xt-brick {kind}")
+    cover = model.roots[rounds - 1].cover
+    anchor = "start" if place < len(ROUNDS) - 2 else "middle"
+    plot.text(place - 0.42, cover, num(cover), anchor, (0, -6), "xt-strong")
+    return plot.svg(f"The root's cover, by round. In round {rounds} it is {num(cover)}.")
+
+
+def _working(tree: Tree, row: int, rounds: int) -> Markup:
+    margin, p, g, h = (float(v[row]) for v in (tree.margin, tree.prediction, tree.g, tree.h))
+    facts = html(
+        "<p>Before round {}, <b>row {}</b> ({} = {}) has margin {}, so p = {} and g = p − y = {}.</p>",
+        rounds,
+        row,
+        tree.example.target,
+        cells(tree.example.label)[row],
+        *map(num, (margin, p, g)),
+    )
+    line = html(
+        '<span>h = p × (1 − p) = {} × {} {} <b class="xt-second">{}</b>.</span> '
+        "<span>All {} rows: H = <b>{}</b></span>",
+        num(p),
+        num(1 - p),
+        equals(printed(p) * printed(1 - p), h),
+        num(h),
+        len(tree.example),
+        num(tree.root.H),
+    )
+    check = verdict("XGBoost stored cover", tree.root.cover, tree.root.H)
+    return working_box(facts, sum_line(line, check))
