@@ -8,6 +8,7 @@ _FUNCTIONS = {
     "core.toy": "toy_data train_toy",
     "models.scores": "importance splits",
     "models.replay": "replay",
+    "models.held_out": "held_out_gain",
     "tables.read": "read_table",
     "tables.example": "Example flats",
     "draw.dot": "to_graphviz",

@@ -1,4 +1,4 @@
-"""XGBoost's arithmetic: from predictions to g and h, and from their sums to leaves and gain."""
+"""XGBoost's arithmetic: from the sums of g and h to leaves and gain."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,29 +7,7 @@ import numpy as np
 
 from .settings import Settings
 
-SQUARED = ("reg:squarederror",)
-LOGISTIC = ("binary:logistic", "reg:logistic")
-SOFTMAX = ("multi:softprob", "multi:softmax")
 MIN_GAIN = 1e-6  # XGBoost never makes a split that gains less
-
-
-def start_margin(objective: str, base_score: np.ndarray) -> np.ndarray:
-    return -np.log(1 / base_score - 1) if objective in LOGISTIC else base_score
-
-
-def predictions(objective: str, margin: np.ndarray) -> np.ndarray:
-    if objective in SOFTMAX:
-        odds = np.exp(margin - margin.max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
-    return 1 / (1 + np.exp(np.minimum(-margin, 88))) if objective in LOGISTIC else margin
-
-
-def gradients(objective: str, p: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
-    """Each row's g, and each form of h that some version of XGBoost trains with."""
-    if objective in SOFTMAX:
-        g = p - (y == np.arange(p.shape[1]))
-        return g, [abs(g), 2 * p * (1 - p)]  # from XGBoost 3.5, and before it
-    return p - y, [p * (1 - p) if objective in LOGISTIC else np.ones_like(p)]
 
 
 def best_step(G: Any, H: Any, settings: Settings) -> Any:

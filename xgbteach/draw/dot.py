@@ -1,6 +1,7 @@
 """XGBoost's own drawing of a tree, rendered without a `dot` program."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,15 +11,33 @@ import graphviz
 import pygraphviz
 import xgboost as xgb
 
-from ..models.load import Model, read_tree
+from ..core.nodes import Node
+from ..models.load import Model, read_round
+from ..models.nodes import tree_nodes, true_false_features
 
 FONT = {"fontname": "Helvetica", "fontsize": "11"}
+EDGE = re.compile(r'^( +\d+ -> (\d+) \[label=")([^"]*)', re.MULTILINE)
 
 
 def to_graphviz(model: Model, tree: int = 0) -> graphviz.Source:
     """`xgboost.to_graphviz` with each node's gain and cover. It displays without Graphviz."""
-    forest, within = read_tree(model, tree)
-    return Drawing(xgb.to_graphviz(forest.booster, tree_idx=within, with_stats=True).source)
+    forest, place = read_round(model, tree)
+    source = xgb.to_graphviz(forest.booster, tree_idx=place, with_stats=True).source
+    if flags := true_false_features(forest):
+        splits = [node for node in tree_nodes(forest, place).splits() if node.feature in flags]
+        labels = {child: label for node in splits for child, label in _answers(node).items()}
+        source = EDGE.sub(lambda edge: edge[1] + labels.get(int(edge[2]), edge[3]), source)
+    return Drawing(source)
+
+
+def _answers(node: Node) -> dict[int, str]:
+    """The label for each child of a True/False split. XGBoost's "yes" leads to the False rows."""
+    left: list[str] = []
+    right: list[str] = []
+    for answer, value in (("yes", 1), ("no", 0)):
+        (left if value < node.value else right).append(answer)
+    (left if node.blanks_left else right).append("missing")
+    return {child.id: ", ".join(words) for child, words in zip(node.children, (left, right))}
 
 
 class Drawing(graphviz.Source):

@@ -11,11 +11,10 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.patches import BoxStyle, FancyBboxPatch
 
+from ..core.metrics import METRICS, feature_names, stored_scores
 from ..models.categories import category_labels
-from ..models.forest import feature_names
-from ..models.load import Model, as_booster, read_tree
+from ..models.load import Model, as_booster, read_round
 from ..models.nodes import tree_nodes
-from ..models.scores import METRICS, stored_scores
 from .layout import FONT, branches, extent, in_full, lay_out
 from .text import colour, num, shortened, width
 
@@ -29,7 +28,7 @@ def plot_tree(
 ) -> Axes:
     """Draw one tree. Below `levels` it is folded; by default as many levels show as can be read."""
     booster = as_booster(model)
-    root = tree_nodes(*read_tree(booster, tree), category_labels(booster))
+    root = tree_nodes(*read_round(booster, tree), category_labels(booster))
     if levels is None:
         depths = sorted(node.depth for node in root.splits())
         levels = depths[ACROSS - 1] if len(depths) >= ACROSS else None

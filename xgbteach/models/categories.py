@@ -3,29 +3,28 @@
 from contextlib import suppress
 from typing import Any
 
-import pandas as pd
 import xgboost as xgb
 
-from .forest import VERSION, Forest
+from .forest import VERSION
+
+Labels = dict[int, list[Any]]  # feature -> its categories, in the order of their codes
 
 
-def category_labels(booster: xgb.Booster, X: Any = None) -> dict[int, list[Any]]:
-    """Each categorical feature's labels in code order: the model's own, or else those of `X`."""
-    features = [i for i, kind in enumerate(booster.feature_types or []) if kind == "c"]
-    labels = {}
-    if features and not (stored := booster.get_categories(export_to_arrow=True)).empty():
-        for feature, (_, array) in enumerate(stored.to_arrow()):
-            with suppress(ValueError):  # XGBoost 3.2 cuts labels short unless all are ASCII
-                own = [] if array is None else array.to_pylist()
-                if own and (VERSION > (3, 2) or str(own).isascii()):
-                    labels[feature] = own
-    if isinstance(X, pd.DataFrame):
-        for feature in set(features) - labels.keys():
-            labels[feature] = list(X.iloc[:, feature].astype("category").cat.categories)
+def categorical_features(booster: xgb.Booster) -> list[int]:
+    return [feature for feature, kind in enumerate(booster.feature_types or []) if kind == "c"]
+
+
+def category_labels(booster: xgb.Booster) -> Labels:
+    """The labels that the model stores. Before XGBoost 3.1, or trained on arrays, it has none."""
+    labels: Labels = {}
+    if not categorical_features(booster):
+        return labels
+    stored = booster.get_categories(export_to_arrow=True)
+    if stored.empty():
+        return labels
+    for feature, (_, array) in enumerate(stored.to_arrow()):
+        with suppress(ValueError):  # XGBoost 3.2 cuts labels short unless all are ASCII
+            own = [] if array is None else array.to_pylist()
+            if own and (VERSION > (3, 2) or str(own).isascii()):
+                labels[feature] = own
     return labels
-
-
-def listed_categories(forest: Forest, at: Any, labels: dict[int, list[Any]]) -> list[Any]:
-    """The categories that the split at entry `at` sends right."""
-    known = labels.get(forest.feature[at], [])
-    return [known[code] if code < len(known) else f"code {code}" for code in forest.codes[at]]

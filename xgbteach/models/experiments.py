@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import xgboost as xgb
 
-from ..core.formulas import LOGISTIC, SOFTMAX, predictions
-from .scores import Scores, stored_scores
+from ..core.metrics import Scores, stored_scores
+from ..core.objectives import LOGISTIC
+from .objectives import KNOWN, SOFTMAX
 
 Data = tuple[np.ndarray, np.ndarray]
 Planted = Callable[[np.random.Generator], Data]
@@ -24,14 +25,14 @@ def weak_signal(rng: np.random.Generator) -> Data:
 def close_race(rng: np.random.Generator) -> Data:
     """Four alike columns that move the label's log-odds by 1, 0.9, 0.5 and 0."""
     X = rng.normal(size=(ROWS, 4))
-    return X, rng.random(ROWS) < predictions(LOGISTIC[0], X @ [1, 0.9, 0.5, 0])
+    return X, rng.random(ROWS) < LOGISTIC.prediction(X @ [1, 0.9, 0.5, 0])
 
 
 def copied_column(rng: np.random.Generator, blur: float, copy_first: bool) -> Data:
     """A strong column and its copy, in either order, then a weaker column."""
     original, other, noise = rng.normal(size=(3, ROWS))
     pair = [original, original + blur * noise]
-    y = rng.random(ROWS) < predictions(LOGISTIC[0], 2 * original + 1.4 * other)
+    y = rng.random(ROWS) < LOGISTIC.prediction(2 * original + 1.4 * other)
     return np.column_stack([*(pair[::-1] if copy_first else pair), other]), y
 
 
@@ -66,9 +67,9 @@ def every_shuffle(booster: xgb.Booster, X: np.ndarray, y: np.ndarray) -> np.ndar
 
 def loss(objective: str, p: np.ndarray, y: np.ndarray) -> float:
     """Log loss for a classifier, otherwise mean squared error."""
-    if objective in SOFTMAX:
+    if KNOWN.get(objective) is SOFTMAX:
         chance = p[np.arange(len(y)), y]
-    elif objective in LOGISTIC:
+    elif KNOWN.get(objective) is LOGISTIC:
         chance = np.where(y, p, 1 - p)
     else:
         return float(np.mean((p - y) ** 2))

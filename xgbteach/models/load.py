@@ -1,66 +1,50 @@
 """From what a user calls a model to a tree booster that is safe to read."""
 
-import subprocess
-import sys
+from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import xgboost as xgb
 
+from .files import read_model_file
 from .forest import Forest
 
 # In quotes, because naming XGBModel imports scikit-learn, which takes over a second.
 Model: TypeAlias = "xgb.Booster | xgb.XGBModel | str | PathLike[str]"
 
 MODEL_SUFFIXES = (".json", ".ubj", ".model", ".bin", ".bst", ".xgb")
-MAX_MODEL_MB = 1000
 
-# A damaged file can crash, stall or exhaust XGBoost's reader, so a child process reads it first
-# and hands back XGBoost's own copy. Hiding the optional imports starts it sooner.
-READER = """
-import sys
-sys.modules.update(sklearn=None, pandas=None)
-import xgboost
-data = bytearray(sys.stdin.buffer.read())
-xgboost.set_config(nthread=1, verbosity=0)
-if sys.platform == "linux":
-    import resource
-    limit = 2**31 + 50 * len(data)
-    resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-booster = xgboost.Booster(model_file=data)
-if b"gblinear" not in data and booster.num_boosted_rounds():
-    booster[0:]  # slicing trusts the stored round boundaries, so it is tried here first
-sys.stdout.buffer.write(booster.save_raw("ubj"))
-"""
+# Where scikit-learn's wrappers keep the fitted model, or a list of them.
+HOLDS_ONE = ("best_estimator_", "estimator_", "regressor_", "estimator")
+HOLDS_MANY = ("calibrated_classifiers_", "estimators_")
 
 
 def read_forest(model: Model) -> Forest:
-    if not isinstance(model, str | PathLike):
-        return Forest(as_booster(model))
-    return Forest(as_booster(_read_file(Path(model).expanduser())))
+    if isinstance(model, str | PathLike):
+        model = read_model_file(Path(model).expanduser())
+    return Forest(as_booster(model))
 
 
-def read_tree(model: Model, tree: int) -> tuple[Forest, int]:
+def read_round(model: Model, tree: int) -> tuple[Forest, int]:
     """Only the round that holds `tree`, and the tree's place in it. The rest is never read."""
     booster = as_booster(model)
     rounds = booster.num_boosted_rounds()
-    forest = Forest(booster[:1] if rounds > 1 else booster)
-    if not 0 <= tree < (trees := rounds * len(forest)):
+    first_round = Forest(booster[:1] if rounds > 1 else booster)
+    trees = rounds * len(first_round)
+    if not 0 <= tree < trees:
         raise ValueError(f"There is no tree {tree}: the model has {trees}, counted from 0.")
-    before, within = divmod(tree, len(forest))
-    return Forest(booster[before : before + 1]) if before else forest, within
+    round_, place = divmod(tree, len(first_round))
+    if round_ == 0:
+        return first_round, place
+    return Forest(booster[round_ : round_ + 1]), place
 
 
 def as_booster(model: Model) -> xgb.Booster:
     if isinstance(model, str | PathLike):
-        return read_forest(model).booster
+        return read_forest(model).booster  # a Forest checks the shape of every tree
     if not isinstance(model, xgb.Booster) and not isinstance(model, xgb.XGBModel):
-        raise TypeError(
-            "A model is an XGBoost Booster, a fitted XGBoost estimator or the path of a .json "
-            f"or .ubj file, not a {type(model).__name__}."
-        )
+        raise TypeError(_not_a_model(model))
     try:
         booster = model if isinstance(model, xgb.Booster) else model.get_booster()
         config = booster.save_config()
@@ -68,35 +52,39 @@ def as_booster(model: Model) -> xgb.Booster:
         raise ValueError("This model is not fitted yet: call fit or xgb.train first.") from None
     if '"gblinear"' in config:
         raise ValueError("A gblinear model has no trees, so it has no splits to trace.")
+    if '"reg:linear"' in config:  # under this old name XGBoost trains, but cannot slice or copy
+        booster = xgb.Booster(model_file=booster.save_raw())
+        booster.load_config(config.replace('"reg:linear"', '"reg:squarederror"'))
     return booster
 
 
-def _read_file(path: Path) -> xgb.Booster:
-    resave = "save the model with save_model('model.json')"
-    if not path.is_file():
-        raise FileNotFoundError(f"There is no model file at {path}.")
-    if path.stat().st_size > MAX_MODEL_MB * 1e6:
-        raise ValueError(f"{path.name} is over the limit of {MAX_MODEL_MB} MB for a model file.")
-    data = path.read_bytes()
-    if not data:
-        raise ValueError(f"{path.name} is empty.")
-    if data.startswith(b"\x80") or path.suffix.lower() in (".pkl", ".pickle", ".joblib"):
-        raise ValueError(
-            f"{path.name} looks like a pickle, which can run code and is never opened: {resave}."
-        )
-    if not data.lstrip().startswith(b"{"):
-        raise ValueError(
-            f"{path.name} is not a JSON or UBJSON model: if it is in the old binary format, "
-            f"load it in XGBoost 3.0 or earlier and {resave}."
-        )
-    try:
-        child = subprocess.run(
-            [sys.executable, "-P", "-c", READER],
-            input=data,
-            capture_output=True,
-            check=True,
-            timeout=20 + len(data) / 2e6,
-        )
-    except subprocess.SubprocessError:
-        raise ValueError(f"{path.name} is cut short, damaged or not an XGBoost model.") from None
-    return xgb.Booster(model_file=bytearray(child.stdout))
+def _not_a_model(thing: Any) -> str:
+    kind = type(thing).__name__
+    if hasattr(thing, "get_params"):
+        for expression, rows in _models_inside(thing, "model", "X"):
+            advice = f"pass {expression}"
+            if rows != "X":
+                advice += f", whose rows are {rows}"
+            return f"This {kind} holds an XGBoost model: {advice}."
+    return (
+        "A model is an XGBoost Booster, a fitted XGBoost estimator or the path of a .json "
+        f"or .ubj file, not a {kind}."
+    )
+
+
+def _models_inside(thing: Any, name: str, rows: str) -> Iterator[tuple[str, str]]:
+    """The expression for each XGBoost model in a wrapper, and for the rows that reach it."""
+    if isinstance(thing, xgb.XGBModel):
+        yield name, rows
+        return
+    held = getattr(thing, "__dict__", {})
+    if "steps" in held:
+        if len(thing.steps) > 1:
+            rows = f"{name}[:-1].transform({rows})"
+        yield from _models_inside(thing[-1], f"{name}[-1]", rows)
+    for attribute in HOLDS_MANY:
+        for i, inner in enumerate(held.get(attribute, [])):
+            yield from _models_inside(inner, f"{name}.{attribute}[{i}]", rows)
+    for attribute in HOLDS_ONE:
+        if attribute in held:
+            yield from _models_inside(held[attribute], f"{name}.{attribute}", rows)

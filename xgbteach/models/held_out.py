@@ -1,0 +1,160 @@
+"""Gain on new rows: each split keeps its steps, and takes its G from rows held out of training.
+
+A node's score is G²/(H + λ) = −G·w. The step w was chosen to suit G, so luck in the training rows
+always counts as gain. With G′ from other rows it does not:
+
+    held-out gain = k · (G′·w − G′_L·w_L − G′_R·w_R)
+
+After Li et al. (2019), Zhou and Hooker (2021), and Sun (2022), who calls this form TreeInner.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .categories import Labels
+from .forest import Forest
+from .journey import Journey, RowOptions, split_params
+from .load import Model, read_forest
+from .objectives import KNOWN
+from .steps import Steps
+
+
+def held_out_gain(model: Model, X: Any, y: Any, **params: Any) -> pd.Series:
+    """Each feature's total_gain, measured on rows that the model has not seen. In column order.
+
+    It is near or below 0 for a feature whose splits fit only the training rows. `params` are
+    those of `replay`, and a `sample_weight` or `base_margin` among them is that of these rows.
+    """
+    held = trace_held_out(model, X, y, **params)
+    names = pd.Index(held.forest.names, name="feature")
+    return pd.Series(held.by_feature(held.forest.splits), names, name="held_out_gain")
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """Each array has one entry for each node of `forest`."""
+
+    forest: Forest
+    k: float  # the first root's cover ÷ the new rows' H there: it gives the scale of total_gain
+    rows: np.ndarray
+    G: np.ndarray  # G′, the sum of g over the new rows that reach the node
+    w: np.ndarray  # the stored step, before the learning rate
+    gain: np.ndarray  # NaN at a leaf
+
+    def by_feature(self, at: np.ndarray) -> np.ndarray:
+        """Each feature's sum over the splits `at`."""
+        forest = self.forest
+        return np.bincount(forest.feature[at], self.gain[at], len(forest.names)).astype(float)
+
+    def table(self) -> pd.DataFrame:
+        """A row for each node."""
+        forest = self.forest
+        at = np.flatnonzero(forest.depth >= 0)
+        features = np.full(len(forest.depth), None)
+        features[forest.splits] = np.array(forest.names, object)[forest.feature[forest.splits]]
+        return pd.DataFrame(
+            {
+                "tree": forest.tree[at],
+                "node": forest.node_id(at),
+                "feature": features[at],
+                "rows": self.rows[at],
+                "G": self.G[at],
+                "w": self.w[at],
+                "held_out_gain": self.gain[at],
+            }
+        )
+
+
+def trace_held_out(model: Model, X: Any, y: Any, **params: Any) -> HeldOut:
+    """All the numbers behind `held_out_gain`."""
+    options, params = split_params(model, params)
+    steps = Steps(read_forest(model), params)
+    require_known_g(model, steps)
+    return measure(steps, X, y, options)
+
+
+def measure(
+    steps: Steps, X: Any, y: Any, options: RowOptions, labels: Labels | None = None
+) -> HeldOut:
+    if y is None:
+        raise ValueError("Held-out gain needs the labels y of the held-out rows.")
+    _require_known_steps(steps)
+    forest = steps.forest
+    journey = Journey(forest, X, y, options, steps.settings.scale_pos_weight, labels)
+    everything = forest.entries(0, forest.rounds)
+    rows, G = np.zeros(everything.stop, int), np.zeros(everything.stop)
+    for visit in journey.visits(0, forest.rounds):
+        rows[visit.entries] = visit.by_leaf()
+        G[visit.entries] = visit.by_leaf(visit.g)
+    forest.carry_up(rows, everything)
+    forest.carry_up(G, everything)
+
+    k, w, at = _scale(journey), steps.w(everything), forest.splits
+    score = -G * w
+    gain = np.full(len(G), np.nan)
+    gain[at] = k * (score[forest.left[at]] + score[forest.right[at]] - score[at])
+    return HeldOut(forest, k, rows, G, w, gain)
+
+
+def _scale(journey: Journey) -> float:
+    """k. Where h has two forms, the first round's covers tell which one the model used."""
+    forest = journey.forest
+    if not forest.rounds:
+        return 1.0
+    visits = list(journey.visits(0, 1))
+    entries = forest.entries(0, 1)
+    stored, live = forest.cover[entries], forest.depth[entries] >= 0
+    misses = {}
+    for form in range(len(visits[0].hessians)):
+        H = np.concatenate([visit.by_leaf(visit.hessians[form]) for visit in visits])
+        forest.carry_up(H, entries)
+        if H[0] <= 0:
+            raise ValueError("The held-out rows have no weight: their h adds up to 0.")
+        k = float(stored[0] / H[0])
+        misses[k] = abs(k * H - stored)[live].sum()
+    return min(misses, key=lambda k: misses[k])
+
+
+def require_known_g(model: Model, steps: Steps) -> None:
+    forest = steps.forest
+    if forest.objective not in KNOWN or _has_custom_objective(model, steps):
+        name = "a custom objective" if forest.objective in KNOWN else forest.objective
+        raise ValueError(
+            f"Held-out gain needs each row's g, which is built in for {', '.join(KNOWN)}, "
+            f"but not for {name}."
+        )
+    if forest.dropout:
+        raise ValueError(
+            "Held-out gain needs each row's g before a tree, and dart does not record which "
+            "trees it left out there."
+        )
+
+
+def _has_custom_objective(model: Model, steps: Steps) -> bool:
+    """`xgb.train` records one as squared error, whose h would be the same in every round."""
+    forest = steps.forest
+    if callable(getattr(model, "objective", None)):
+        return True
+    if forest.objective != "reg:squarederror" or steps.settings.subsample < 1 or not len(forest):
+        return False
+    roots = forest.cover[forest.starts[:-1]]
+    counts_rows = (roots == roots.round()).all()
+    # A file forgets subsample, under which weighted covers go up as often as down.
+    mostly_falls = (np.diff(roots) < 0).sum() > 3 * (np.diff(roots) > 0).sum() + 4
+    return not counts_rows and bool(mostly_falls)
+
+
+def _require_known_steps(steps: Steps) -> None:
+    """A leaf that is stored with the learning rate in it gives its step only by that rate."""
+    fits, needs_eta = steps.sample.fits(steps.guess), steps.sample.has_eta.any(axis=1)
+    if fits[needs_eta].all() or "eta" in steps.told or steps.settings.clipped:
+        return
+    some_were_clipped = not fits[~needs_eta].all()
+    if not (some_were_clipped and fits[needs_eta].any()):
+        raise ValueError(
+            "The model's steps need its learning rate, and its splits do not give a single one: "
+            "pass learning_rate=… if it had one."
+        )

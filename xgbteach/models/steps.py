@@ -1,0 +1,102 @@
+"""Each node's step and G from the model alone, with no rows.
+
+A node stores its step w = −G ÷ (H + λ) and its cover H, so G = −w × (H + λ).
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..core.settings import Settings
+from .forest import Forest
+from .solve import Equations, Guess, solve, solve_alpha
+
+SAMPLE = 300  # splits that settings are solved from
+SPELLINGS = {
+    "reg_lambda": ("reg_lambda", "lambda"),
+    "reg_alpha": ("reg_alpha", "alpha"),
+    "eta": ("learning_rate", "eta"),
+}
+# Up to XGBoost 3.3 these objectives replace each leaf's value after the tree has grown.
+REPLACE_LEAVES = ("reg:absoluteerror", "reg:quantileerror")
+
+
+class Steps:
+    """`settings` are those in `params`, then the model's own where they fit, then solved ones."""
+
+    def __init__(self, forest: Forest, params: dict[str, Any]) -> None:
+        self.forest = forest
+        self.recorded = Settings.of(forest.booster, params)
+        self.told = {
+            setting
+            for setting, names in SPELLINGS.items()
+            if any(params.get(name) is not None for name in names)
+        }
+
+        # Up to XGBoost 3.4, hist and approx store a leaf's step with the learning rate in it.
+        leaves = ~forest.forks & (forest.depth >= 0)
+        self.has_eta = leaves & (forest.base_weight == forest.value)
+        bare = np.flatnonzero(leaves & ~self.has_eta & (forest.base_weight != 0))[:SAMPLE]
+        etas = forest.value[bare].astype(float) / forest.base_weight[bare] * forest.parallel
+        eta = self.recorded.eta
+        if forest.objective in REPLACE_LEAVES and not np.allclose(etas, etas[:1], rtol=1e-5):
+            self.has_eta = leaves
+        elif len(etas) and "eta" not in self.told and not np.isclose(etas[0], eta, rtol=1e-6):
+            eta = float(f"{etas[0]:.7g}")
+        self.has_eta &= forest.base_weight != 0
+
+        self.sample = self.equations(self._sample())
+        self.guess = solve(self.sample, self._first_guess(eta), self.told)
+        alpha = self.recorded.reg_alpha
+        if "reg_alpha" not in self.told:
+            alpha = solve_alpha(self.sample, self.guess, alpha)
+        self.settings = replace(
+            self.recorded, reg_lambda=self.guess.reg_lambda, eta=self.guess.eta, reg_alpha=alpha
+        )
+
+    @property
+    def solved(self) -> dict[str, float]:
+        """The settings that the model did not remember, and that its splits gave."""
+        found = {name: getattr(self.settings, name) for name in SPELLINGS}
+        return {name: v for name, v in found.items() if v != getattr(self.recorded, name)}
+
+    def w(self, at: Any) -> np.ndarray:
+        """The steps of the entries `at`, before the learning rate."""
+        return self._weight(at) / np.where(self.has_eta[at], self.guess.eta, 1)
+
+    def G(self, at: Any) -> np.ndarray:
+        """With reg_alpha, this is G after α has moved it towards 0."""
+        return -self.w(at) * (self.forest.cover[at].astype(float) + self.guess.reg_lambda)
+
+    def fits(self, at: np.ndarray) -> np.ndarray:
+        """Whether the steps and covers give the gains that the splits `at` store."""
+        return self.equations(at).fits(self.guess)
+
+    def equations(self, at: np.ndarray) -> Equations:
+        forest = self.forest
+        nodes = np.column_stack([forest.left[at], forest.right[at], at])
+        cover, gain = forest.cover[nodes].astype(float), forest.gain[at].astype(float)
+        return Equations(self._weight(nodes), self.has_eta[nodes], cover, gain)
+
+    def _weight(self, at: Any) -> np.ndarray:
+        """The trees of a forest share the learning rate, and that sharing is undone here."""
+        sharing = np.where(self.has_eta[at], self.forest.parallel, 1)
+        return self.forest.base_weight[at].astype(float) * sharing
+
+    def _first_guess(self, eta: float) -> Guess:
+        guess = Guess(self.recorded.reg_lambda, eta or 1)
+        if not self.recorded.reg_alpha:
+            return guess
+        bounded = replace(guess, bonus=2 * self.recorded.reg_alpha)
+        return max(guess, bounded, key=lambda each: self.sample.fits(each).sum())
+
+    def _sample(self) -> np.ndarray:
+        """Different splits: the smallest, where λ matters most, and others from every part."""
+        forest, at = self.forest, self.forest.splits
+        if len(at) > SAMPLE:
+            size = np.minimum(forest.cover[forest.left[at]], forest.cover[forest.right[at]])
+            smallest = np.argpartition(size, SAMPLE // 3)[: SAMPLE // 3]
+            spread = np.random.default_rng(0).integers(len(at), size=SAMPLE - len(smallest))
+            at = at[np.concatenate([smallest, spread])]
+        return at[np.unique(forest.gain[at], return_index=True)[1]]
