@@ -19,9 +19,13 @@ def bar(value: float, top: float) -> Markup:
 
 
 def scores_table(
-    names: Sequence[str], scores: Scores, pickable: bool = True, before: Scores | None = None
+    names: Sequence[str],
+    scores: Scores,
+    pickable: bool = True,
+    before: Scores | None = None,
+    mark_unused: bool = True,
 ) -> Markup:
-    """NaN is left open. With the scores from `before`, each one that changed shows its old value."""
+    """NaN is left open. A score that differs from the one `before` shows its old value too."""
     lead = {measure: leaders(values) for measure, values in scores.items()}
     top = {measure: np.nanmax(values, initial=0) for measure, values in scores.items()}
 
@@ -45,7 +49,7 @@ def scores_table(
 
     def line(feature: int) -> Markup:
         name = chip(feature, names[feature])
-        if "weight" in scores and scores["weight"][feature] == 0:
+        if mark_unused and "weight" in scores and scores["weight"][feature] == 0:
             name += html(" <small>unused</small>")
         values = (cell(feature, measure) for measure in scores)
         return tag("tr", tag("th", name, scope="row"), values, style=tint(feature))

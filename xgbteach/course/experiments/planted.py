@@ -1,0 +1,63 @@
+"""Data whose truth is planted, and a classifier trained on one draw and measured on the next."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import xgboost as xgb
+
+from ...core.example import train
+from ...core.metrics import Scores, stored_scores
+from ...core.objectives import LOGISTIC
+from .measures import permutation, shap_values
+
+Data = tuple[np.ndarray, np.ndarray]
+Planted = Callable[[np.random.Generator], Data]
+ROWS = 500
+WEAK_SIGNAL = ["signal", "noise_continuous", "noise_4_levels", "noise_yes_no"]
+
+
+def weak_signal(rng: np.random.Generator) -> Data:
+    """A yes/no signal that sets the label's chance to 0.7 or 0.3, then three kinds of noise."""
+    signal = rng.integers(0, 2, ROWS)
+    noise = rng.normal(size=ROWS), rng.integers(0, 4, ROWS), rng.integers(0, 2, ROWS)
+    return np.column_stack([signal, *noise]), rng.random(ROWS) < np.where(signal, 0.7, 0.3)
+
+
+def close_race(rng: np.random.Generator) -> Data:
+    """Four alike columns that move the label's margin by 1, 0.9, 0.5 and 0."""
+    X = rng.normal(size=(ROWS, 4))
+    return X, rng.random(ROWS) < LOGISTIC.prediction(X @ [1, 0.9, 0.5, 0])
+
+
+def copied_column(rng: np.random.Generator, blur: float, copy_first: bool) -> Data:
+    """A strong column and its copy, in either order, then a weaker column."""
+    original, other, noise = rng.normal(size=(3, ROWS))
+    copy = original + blur * noise
+    y = rng.random(ROWS) < LOGISTIC.prediction(2 * original + 1.4 * other)
+    pair = [copy, original] if copy_first else [original, copy]
+    return np.column_stack([*pair, other]), y
+
+
+@dataclass
+class Trial:
+    booster: xgb.Booster
+    training: Data
+    held_out: Data
+
+    def scores(self, rounds: int | None = None) -> Scores:
+        """The five, mean |SHAP| and permutation, for the first `rounds` or all of them."""
+        booster = self.booster[:rounds] if rounds else self.booster
+        X, y = self.held_out
+        return stored_scores(booster) | {
+            "mean |SHAP|": abs(shap_values(booster, X)[:, :-1]).mean(axis=0, dtype=float),
+            "permutation": permutation(booster, LOGISTIC, X, y),
+        }
+
+
+def trial(planted: Planted, data_seed: int, rounds: int, **params: Any) -> Trial:
+    rng = np.random.default_rng(data_seed)
+    training, held_out = planted(rng), planted(rng)
+    rows = xgb.DMatrix(*training, nthread=1)
+    return Trial(train(rows, rounds, objective=LOGISTIC.name, **params), training, held_out)

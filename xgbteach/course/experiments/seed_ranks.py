@@ -1,0 +1,93 @@
+"""Would you get the same ranking again? Twenty runs, and how their ranks spread."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from markupsafe import Markup
+
+from ...core.metrics import METRICS, Scores, leaders, ranks
+from ...draw.markup import html
+from ...draw.plots import Plot, padded
+from ...draw.text import num, tint
+from ...scenes.scene import Control, Scene
+from . import planted
+from .layout import experiment
+
+RUNS = 20
+NAMES = ["strong", "close second", "weak", "noise"]
+MEASURES = [*METRICS, "mean |SHAP|", "permutation"]
+PLACES = {-place: name for place, name in enumerate(NAMES)}  # down the side of each plot
+
+
+def seed_ranks() -> Scene:
+    """How the ranks spread when the data's seed, or XGBoost's own, changes."""
+    done: dict[tuple[int, int, float], Scores] = {}
+
+    def run(data_seed: int, seed: int, subsample: float) -> Scores:
+        key = data_seed, seed, subsample
+        if key not in done:
+            params = {"max_depth": 3, "subsample": subsample, "seed": seed}
+            done[key] = planted.trial(planted.close_race, data_seed, 20, **params).scores()
+        return done[key]
+
+    def view(vary: str, subsample: float, measure: str) -> Iterator[Markup]:
+        keys = [(n, 0, subsample) if vary == "data seed" else (0, n, subsample) for n in range(RUNS)]
+        slow, runs = keys[-1] not in done, []
+        with ThreadPoolExecutor(2) as pool:  # XGBoost lets go of Python while it works
+            for scores in pool.map(run, *zip(*keys)):
+                runs.append(scores)
+                if len(runs) == RUNS or (slow and len(runs) % 7 == 1):
+                    yield _shown(runs, measure)
+
+    controls = [
+        Control("vary", "data seed", ["data seed", "XGBoost's seed"]),
+        Control("subsample", 1, [0.5, 1]),
+        Control("measure", "total_gain", MEASURES),
+    ]
+    return Scene(f"The scores and ranks of four columns in {RUNS} runs.", [view], controls, 450)
+
+
+def _shown(runs: list[Scores], measure: str) -> Markup:
+    wins = {name: np.sum([leaders(run[name]) for run in runs], axis=0) for name in MEASURES}
+    changed = sum(not set(won) <= {0, RUNS} for won in wins.values())
+    if len(runs) < RUNS:
+        finding = html('<progress value="{0}" max="{1}"></progress> Run {0} of {1}', len(runs), RUNS)
+    else:
+        finding = html(
+            "The table counts the runs, of {}, in which a column came first. <b>{}</b>",
+            RUNS,
+            f"{changed} of the {len(wins)} measures changed their leader."
+            if changed
+            else "No measure changed its leader.",
+        )
+    values = np.array([run[measure] for run in runs], float)
+    plots = [_values_plot(measure, values), _ranks_plot(measure, values)]
+    truth = "three columns move the label, with strengths 1, 0.9 and 0.5. The fourth is noise."
+    return experiment(truth, plots, NAMES, wins, finding)
+
+
+def _values_plot(measure: str, values: np.ndarray) -> Markup:
+    title = f"{measure}: a grey line joins the scores of one run"
+    plot = Plot(padded([0, *values.ravel()], 0.04), (-3.4, 0.4), 460, 190, title, yticks=PLACES)
+    for run in values:
+        plot.line(run, PLACES, "xt-thin xt-faint")
+    for feature, scores in enumerate(values.T):
+        for score in scores:
+            plot.dot(score, -feature, "xt-tinted", style=tint(feature))
+    spans = (f"{n} from {num(v.min())} to {num(v.max())}" for n, v in zip(NAMES, values.T))
+    return plot.svg(f"{measure} over the runs: {', '.join(spans)}.")
+
+
+def _ranks_plot(measure: str, values: np.ndarray) -> Markup:
+    places = {1: "1st", 2: "2nd", 3: "3rd", 4: "4th"}
+    title = "how often each column took each rank"
+    plot = Plot((0.5, 4.5), (-3.5, 0.5), 320, 190, title, xticks=places, yticks=PLACES)
+    ranked = np.array([ranks(run) for run in values])
+    for feature in range(len(NAMES)):
+        for place, times in zip(*np.unique(ranked[:, feature], return_counts=True)):
+            xs, ys = (place - 0.46, place + 0.46), (-feature - 0.44, -feature + 0.44)
+            style = f"{tint(feature)};opacity:{0.1 + 0.5 * times / RUNS:.2f}"
+            plot.box(xs, ys, "xt-block", style=style)
+            plot.text(place, -feature, str(times), shift=(0, 4), kind="xt-strong xt-bare")
+    return plot.svg(f"How often each column took each rank by {measure}.")

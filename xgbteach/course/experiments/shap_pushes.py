@@ -1,0 +1,90 @@
+"""One row's SHAP values, as pushes that add up to its prediction."""
+
+import numpy as np
+from markupsafe import Markup
+
+from ...core.columns import Column
+from ...core.example import Example
+from ...core.objectives import LOGISTIC
+from ...draw.markup import Content, html, tag, together
+from ...draw.plots import Plot, Span, padded
+from ...draw.text import cells, num, printed, shortened, signed, tint
+from ...draw.working import equals, sum_line, verdict, working_box
+from ...scenes.scene import Control, Scene
+from .measures import margins, shap_values
+from .predictions import Asked, asked
+
+SHOWN = 40  # rows that can be picked
+
+
+def shap_pushes(*, example: Example | None = None) -> Scene:
+    """How each feature pushes one row's prediction, and the average size of its pushes."""
+    model = asked(example)
+    values = shap_values(model.booster, model.X)
+    pushes, start = values[:, :-1], float(values[0, -1])
+    span = padded([start, *(start + pushes[:SHOWN].cumsum(axis=1)).ravel()], 0.2)
+    first = [Column(c.name, c.values[:SHOWN], c.words) for c in model.columns]
+
+    def view(row: int) -> Markup:
+        names = [f"{shortened(c.name, 9)} = {shortened(cells(c)[row], 6)}" for c in first]
+        plots = [_row_plot(model, names, start, pushes[row], span), _all_plot(model, pushes, row)]
+        return together(tag("div", plots, class_="xt-row"), _working(model, start, pushes, row))
+
+    controls = [Control("row", 0, range(min(SHOWN, len(pushes))), coarse=range(12))]
+    caption = "One row's pushes from the average margin to its own, and the pushes of many rows."
+    height = 220 + 42 * len(first)
+    return Scene(caption, [view], controls, height, example=(lambda: example) if example else None)
+
+
+def _row_plot(model: Asked, names: list[str], start: float, pushes: np.ndarray, span: Span) -> Markup:
+    unit = "margin" if model.objective is LOGISTIC else "prediction"
+    last = -len(names)
+    places = {1: "average row", **{-i: name for i, name in enumerate(names)}, last: "this row"}
+    height = 120 + 34 * len(names)
+    plot = Plot(span, (last - 0.5, 1.5), 500, height, "One row's pushes", unit, yticks=places)
+    at = start
+    plot.line((at, at), (1, 0), "xt-thin")
+    for feature, push in enumerate(pushes.tolist()):
+        style = tint(feature)
+        plot.arrow((at, -feature), (at + push, -feature), "xt-thick", style=style)
+        side = ("start", (7, 4)) if push >= 0 else ("end", (-7, 4))
+        plot.text(at + push, -feature, signed(push), *side, "xt-named xt-strong", style=style)
+        at += push
+        plot.line((at, at), (-feature, -feature - 1), "xt-thin")
+    for value, place in ((start, 1), (at, last)):
+        plot.dot(value, place, "xt-tinted")
+        plot.text(value, place, num(value), "start", (8, 4), "xt-strong")
+    return plot.svg(f"Pushes of {', '.join(map(signed, pushes.tolist()))} lead to {num(at)}.")
+
+
+def _all_plot(model: Asked, pushes: np.ndarray, row: int) -> Markup:
+    features = len(model.columns)
+    sizes = abs(pushes).mean(axis=0)
+    title = f"The pushes of {min(SHOWN, len(pushes))} rows"
+    span = padded([0, *pushes[:SHOWN].ravel()])
+    height = 120 + 34 * features
+    plot = Plot(span, (-features - 0.5, 1.5), 290, height, title, "push", yticks={}, right=80)
+    plot.line((0, 0), plot.ys, "xt-thin")
+    plot.text(span[1], 1, "mean |SHAP|", "end", (80, 4), "xt-small")
+    for feature in range(features):
+        for push in pushes[:SHOWN, feature]:
+            plot.dot(push, -feature, "xt-tinted xt-faint", style=tint(feature))
+        plot.dot(pushes[row, feature], -feature)
+        size = num(sizes[feature])
+        plot.text(span[1], -feature, size, "end", (70, 4), "xt-named xt-strong", style=tint(feature))
+    return plot.svg(f"The mean |SHAP| of the features: {', '.join(map(num, sizes.tolist()))}.")
+
+
+def _working(model: Asked, start: float, pushes: np.ndarray, row: int) -> Markup:
+    own = pushes[row].tolist()
+    total = start + sum(own)
+    terms = [f" {'−' if push < 0 else '+'} {num(abs(push))}" for push in own]
+    sign = equals(printed(start) + sum(map(printed, own)), total)
+    line: list[Content] = [html("<span>{}{} {} <b>{}</b></span>", num(start), terms, sign, num(total))]
+    prediction = float(model.objective.prediction(np.float32(total)))
+    if model.objective is LOGISTIC:
+        line.append(html("<span>so p = <b>{}</b></span>", num(prediction)))
+    stored = float(model.objective.prediction(margins(model.booster, model.X[[row]]))[0])
+    line.append(verdict(html("<code>predict</code> says"), stored, prediction))
+    note = f"Mean |SHAP| drops the signs, and averages over all {len(pushes)} {model.kind}."
+    return working_box(sum_line(*line), tag("p", note, class_="xt-soft"))
