@@ -59,6 +59,12 @@ class Server:
     def run_all(self, page):
         command(page, "notebook:run-all-cells")
 
+    def run(self, page, name, *cells):
+        """Run a notebook, written from `cells` if there are any, and give its figures."""
+        self.open(page, self.write(name, *cells) if cells else name)
+        self.run_all(page)
+        return page.locator(".xt-live")
+
 
 def command(page, name, **args):
     page.evaluate(COMMAND, [name, args])

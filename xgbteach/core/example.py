@@ -1,6 +1,7 @@
 """A table small enough to follow every row, and the model that XGBoost trains on it."""
 
 from copy import copy
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -53,6 +54,12 @@ class Example:
         """A copy with one other cell. The label counts as the column after the features."""
         columns = [*self.columns, self.label]
         columns[column] = columns[column].changed(row, value)
+        return self._with(columns)
+
+    def take(self, rows: slice) -> Self:
+        return self._with([replace(c, values=c.values[rows]) for c in [*self.columns, self.label]])
+
+    def _with(self, columns: list[Column]) -> Self:
         other = copy(self)
         *other.columns, other.label = columns
         return other

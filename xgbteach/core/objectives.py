@@ -4,45 +4,47 @@ The trees add up to a row's *margin*. For squared error the margin is the predic
 the logistic loss it is turned into a probability.
 """
 
+from typing import Any
+
 import numpy as np
 
 
 class SquaredError:
     name = "reg:squarederror"
 
-    def margin(self, prediction: np.ndarray) -> np.ndarray:
+    def margin(self, prediction: Any) -> Any:
         return prediction
 
-    def prediction(self, margin: np.ndarray) -> np.ndarray:
+    def prediction(self, margin: Any) -> Any:
         return margin
 
-    def loss(self, margin: np.ndarray, y: np.ndarray) -> np.ndarray:
+    def loss(self, margin: Any, y: Any) -> Any:
         return (margin - y) ** 2 / 2
 
-    def g(self, prediction: np.ndarray, y: np.ndarray) -> np.ndarray:
+    def g(self, prediction: Any, y: Any) -> Any:
         return prediction - y
 
-    def h(self, prediction: np.ndarray) -> np.ndarray:
+    def h(self, prediction: Any) -> Any:
         return np.ones_like(prediction)
 
 
 class Logistic:
     name = "binary:logistic"
 
-    def margin(self, p: np.ndarray) -> np.ndarray:
+    def margin(self, p: Any) -> Any:
         return -np.log(1 / p - 1)
 
-    def prediction(self, margin: np.ndarray) -> np.ndarray:
+    def prediction(self, margin: Any) -> Any:
         return 1 / (1 + np.exp(np.minimum(-margin, 88)))  # e to the 89 is too large for float32
 
-    def loss(self, margin: np.ndarray, y: np.ndarray) -> np.ndarray:
+    def loss(self, margin: Any, y: Any) -> Any:
         """−log of the probability that the model gives to the true label."""
         return np.logaddexp(0, margin) - y * margin
 
-    def g(self, p: np.ndarray, y: np.ndarray) -> np.ndarray:
+    def g(self, p: Any, y: Any) -> Any:
         return p - y
 
-    def h(self, p: np.ndarray) -> np.ndarray:
+    def h(self, p: Any) -> Any:
         return p * (1 - p)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import jiter
 import numpy as np
+import xgboost as xgb
 
 from .example import Example, train
 from .formulas import best_step, gain, score, sums_of
@@ -48,12 +49,17 @@ class Model:
         self.objective = OBJECTIVES[learner["objective"]["name"]]
         self.roots = [read_tree(arrays, example.names, words) for arrays in stored]
 
-        # leaves[t] is each row's leaf in tree t, and margins[t] each row's margin before it.
-        leaves = self.booster.predict(rows, pred_leaf=True, validate_features=False)
-        self.leaves = leaves.reshape(len(example), -1).T.astype(int)
-        start = self.objective.margin(np.full(len(example), params["base_score"], np.float32))
-        steps = [np.take(t["split_conditions"], leaf) for t, leaf in zip(stored, self.leaves)]
-        self.margins = np.array([start, *steps], np.float32).cumsum(axis=0)
+        self._start = self.objective.margin(np.float32(params["base_score"]))
+        self._values = [arrays["split_conditions"] for arrays in stored]  # a leaf's is its value
+        self.leaves, self.margins = self.route(rows)
+
+    def route(self, rows: xgb.DMatrix) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's leaf in each tree, and its margin before each tree and after the last."""
+        found = self.booster.predict(rows, pred_leaf=True, validate_features=False)
+        leaves = found.reshape(rows.num_row(), -1).T.astype(int)
+        steps = [np.take(values, leaf) for values, leaf in zip(self._values, leaves)]
+        start = np.full(rows.num_row(), self._start)
+        return leaves, np.array([start, *steps], np.float32).cumsum(axis=0)
 
     def scores(self, trees: int | None = None) -> Scores:
         """XGBoost's five scores, over the first `trees` trees or all of them."""
@@ -68,7 +74,9 @@ class Model:
         g = self.objective.g(prediction, self.example.y.astype(np.float32))
         h = self.objective.h(prediction)
         members = members_of(root, self.leaves[number])
-        tree = Tree(self.example, self.objective, self.settings, root, members, margin, prediction, g, h)
+        tree = Tree(
+            self.example, self.objective, self.settings, root, members, margin, prediction, g, h
+        )
 
         for node in reversed(list(root.walk())):  # children before their parents
             rows = members[node.id]

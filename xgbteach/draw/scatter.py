@@ -2,9 +2,9 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 from math import cos, sin, sqrt
 
 import numpy as np
@@ -14,7 +14,7 @@ from ..core.columns import Column
 from ..core.example import Example
 from ..core.nodes import Node
 from ..core.trace import Tree
-from .markup import classes, html, tag, together
+from .markup import html, tag, together
 from .plots import Plot, Span, Ticks, feature_title, padded, ticks
 from .rows import holders
 from .text import cells, count, shortened, tint, width
@@ -115,27 +115,25 @@ def scatter(
     cuts: list[tuple[Span, Span, int]] = []
 
     def divide(node: Node, region: list[list[Span]], path: list[int]) -> None:
+        """`region` holds the strips along each axis that `node` covers."""
         path = [*path, node.id]
-        if (
-            not node.children
-            or node.feature not in axes
-            or (made is not None and node.id not in made)
-        ):
-            above_0 = made is None and not node.children and node.value > 0
-            kind = classes(
-                "xt-region", "xt-up" if above_0 else "", "xt-marked" if lit in path else ""
-            )
-            for xs, ys in product(*region):
-                plot.box(xs, ys, str(kind), data_lit=" ".join(f"n{at}" for at in path))
+        if node.feature in axes and (made is None or node.id in made):
+            axis = axes.index(node.feature)
+            left, right = scales[axis].cut(region[axis], node)
+            borders = set(chain(*left)) & set(chain(*right))
+            for border, length in product(sorted(borders), region[1 - axis]):
+                ends = ((border, border), length) if axis == 0 else (length, (border, border))
+                cuts.append((*ends, node.feature))
+            for child, strips in zip(node.children, (left, right)):
+                divide(child, [strips, region[1]] if axis == 0 else [region[0], strips], path)
             return
-        axis = axes.index(node.feature)
-        left, right = scales[axis].cut(region[axis], node)
-        borders = {edge for strip in left for edge in strip} & {edge for s in right for edge in s}
-        for border, length in product(sorted(borders), region[1 - axis]):
-            ends = ((border, border), length) if axis == 0 else (length, (border, border))
-            cuts.append((*ends, node.feature))
-        for child, strips in zip(node.children, (left, right)):
-            divide(child, [strips, region[1]] if axis == 0 else [region[0], strips], path)
+        kind = "xt-region"
+        if made is None and all(leaf.value > 0 for leaf in node.leaves()):
+            kind += " xt-up"
+        if lit in path:
+            kind += " xt-marked"
+        for xs, ys in product(*region):
+            plot.box(xs, ys, kind, data_lit=" ".join(f"n{at}" for at in path))
 
     divide(tree.root, [scale.strips() for scale in scales], [])
     for xs, ys, feature in cuts:
@@ -161,17 +159,20 @@ def _empty_plot(example: Example, axes: tuple[int, int], across: Scale, up: Scal
     return Plot(across.span, up.span, 205, 262, above, below, across.ticks(3), up.ticks())
 
 
-def _add_points(plot: Plot, tree: Tree, scales: list[Scale], draggable: bool) -> None:
-    """Rows that would hide each other are spread a few pixels, in a spiral."""
+def spread(plot: Plot, xs: list[float], ys: list[float]) -> Iterator[tuple[float, float]]:
+    """The points' pixels. Those that would hide each other move a little, in a spiral."""
     taken: Counter[tuple[int, int]] = Counter()
-    across, up = (scale.positions() for scale in scales)
-    styles, picks = label_styles(tree.example), holders(tree)
-    for row in range(len(tree.example)):
-        x, y = plot.x(across[row]), plot.y(up[row])
+    for x, y in zip(map(plot.x, xs), map(plot.y, ys)):
         earlier = taken[round(x / 4), round(y / 4)]
         taken[round(x / 4), round(y / 4)] += 1
-        x += 7 * sqrt(earlier) * cos(2.4 * earlier)
-        y += 7 * sqrt(earlier) * sin(2.4 * earlier)
+        radius, angle = 7 * sqrt(earlier), 2.4 * earlier
+        yield round(x + radius * cos(angle), 1), round(y + radius * sin(angle), 1)
+
+
+def _add_points(plot: Plot, tree: Tree, scales: list[Scale], draggable: bool) -> None:
+    across, up = (scale.positions() for scale in scales)
+    styles, picks = label_styles(tree.example), holders(tree)
+    for row, (x, y) in enumerate(spread(plot, across, up)):
         place = ", ".join(f"{s.column.name} {cells(s.column)[row]}" for s in scales)
         handle = {}
         if draggable:

@@ -34,7 +34,9 @@ def bowl(leaf: str = "all rows", *, example: Example | None = None) -> Scene:
     sums = sums_of(tree.g[members], tree.h[members])
     own_lambda = 0 if leaf == "one row" else tree.settings.reg_lambda  # a row's loss has no penalty
     penalty = setting_control("reg_lambda", own_lambda, [0, 1, 2, 5, 10])
-    bowls = {value: Bowl(sums, replace(tree.settings, reg_lambda=value)) for value in penalty.values}
+    bowls = {
+        value: Bowl(sums, replace(tree.settings, reg_lambda=value)) for value in penalty.values
+    }
 
     # The picture is scaled to the widest bowl. One whose bottom is at 0 needs another measure.
     reach = bowls[0].bottom or float(abs(tree.g).mean() / tree.h.mean()) / 2 or 1
@@ -52,7 +54,7 @@ def bowl(leaf: str = "all rows", *, example: Example | None = None) -> Scene:
 
     controls = [Control("step", 0, steps), penalty]
     caption = "A leaf's rows and their errors, and its loss against the step that it takes."
-    return Scene(caption, [view], controls, 450, reset=True, example=lambda: rows)
+    return Scene(caption, [view], controls, 400, reset=True, example=lambda: rows)
 
 
 def _rows_plot(tree: Tree, rows: np.ndarray, step: float, steps: Span) -> Markup:
@@ -104,7 +106,8 @@ def _bowl_plot(own: Bowl, step: float, steps: Span, deepest: float) -> Markup:
 
     # What the curvature has added to that line, by this step.
     straight, change = np.clip([own.slope * step, own.change(step)], *plot.ys).tolist()
-    plot.line((step, step), (straight, change), "xt-second")
+    if change == own.change(step):
+        plot.line((step, step), (straight, change), "xt-second")
     curvature = f"curvature H + λ = {num(own.curvature)}"
     plot.text(steps[1], plot.ys[1], curvature, "end", (0, -10), "xt-second xt-strong")
 

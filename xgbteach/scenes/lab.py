@@ -16,7 +16,7 @@ from .parts import growth_note, leaf_reasons, linked_view, still_height
 from .scene import Control, Scene, link
 from .what_if import NEEDS_PYTHON, Edit
 
-HINT = "G adds up the g of a node's rows, and H their h. Shaded regions are leaves above 0."
+HINT = "G adds up the g of a node's rows, and H their h. Shading marks where every leaf is above 0."
 
 
 def lab(

@@ -61,7 +61,9 @@ def regularise(data_seed: int = 0, label_seed: int = 0, *, example: Example | No
     weights = [0, 0.25, 0.5, 0.75, 1, 1.5, 2] if model.objective is LOGISTIC else range(1, 7)
     controls = [
         setting_control("reg_lambda", settings.reg_lambda, [0, 0.5, 1, 2, 3, 5, 10]),
-        setting_control("gamma", settings.gamma, gammas, coarse=gammas[::2] if len(gammas) > 7 else []),
+        setting_control(
+            "gamma", settings.gamma, gammas, coarse=gammas[::2] if len(gammas) > 7 else []
+        ),
         setting_control("min_child_weight", settings.min_child_weight, weights),
         plots.control(kept=2),
     ]

@@ -60,7 +60,8 @@ class RootCuts:
             words = "is " + " or ".join(dict.fromkeys(cells(column)[row] for row in cut.left_rows))
         else:
             below, above = float(np.nanmax(left)), float(np.nanmin(right))
-            words = f"< {threshold((below + above) / 2, below, above)}"
+            at = self.tree.root.value if self.is_chosen(cut) else (below + above) / 2
+            words = f"< {threshold(at, below, above)}"
             if np.isnan(left).any():
                 words += " or blank"
         return html("{} {}", chip(cut.feature, column.name), words)

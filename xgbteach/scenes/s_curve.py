@@ -38,7 +38,10 @@ def s_curve(*, example: Example | None = None) -> Scene:
         plots = [_curve_plot(tree, row, reach), _cover_plot(model, row, rounds)]
         return together(tag("div", plots, class_="xt-row"), _working(tree, row, rounds))
 
-    controls = [Control("rounds", 1, ROUNDS), Control("row", int(rows.y.argmax()), range(len(rows)))]
+    controls = [
+        Control("rounds", 1, ROUNDS),
+        Control("row", int(rows.y.argmax()), range(len(rows))),
+    ]
     caption = "The rows on the curve from margin to probability, and the cover that they add up to."
     return Scene(caption, [view], controls, 420, reset=True, example=lambda: rows)
 
@@ -59,21 +62,17 @@ def _curve_plot(tree: Tree, row: int, reach: float) -> Markup:
     plot.line((margin, margin + 1), (p, p), "xt-dashed")
     plot.line((margin + 1, margin + 1), (p, p + h), "xt-second xt-thick")
     plot.text(margin + 0.55, p, "+1", "middle", (0, 14), "xt-small")
-    steepness = f"steepness h = {num(h)}"
-    if margin > 1.5:
-        plot.text(margin + 1, p, steepness, "end", (8, 52), "xt-second xt-strong")
-    elif margin < -1.5:
-        plot.text(margin - 1, p + h, steepness, "start", (0, -44), "xt-second xt-strong")
-    else:
-        plot.text(margin + 1, p + h / 2, steepness, "start", (9, 10), "xt-second xt-strong")
+    plot.text(-reach, 1, f"steepness h = {num(h)}", "start", (8, 18), "xt-second xt-strong")
 
     label = example.y[row]
     plot.line((margin, margin), (p, label), "xt-error")
-    if abs(p - label) > 0.09:
+    if abs(p - label) > 0.25:
         side = ("end", (-6, 0)) if label else ("start", (6, 8))
         plot.text(margin, (p + 2 * label) / 3, f"g = {num(p - label)}", *side)
     _add_rows(plot, tree, row)
-    return plot.svg(f"An S-shaped curve. At row {row}, p is {num(p)} and the steepness is {num(h)}.")
+    return plot.svg(
+        f"An S-shaped curve. At row {row}, p is {num(p)} and the steepness is {num(h)}."
+    )
 
 
 def _add_rows(plot: Plot, tree: Tree, picked: int) -> None:
@@ -97,7 +96,9 @@ def _cover_plot(model: Model, row: int, rounds: int) -> Markup:
     names = {place: str(round_) for place, round_ in enumerate(ROUNDS)}
     top = len(model.example) / 4
     title = "cover: the rows' h, stacked"
-    plot = Plot((-0.6, len(ROUNDS) - 0.4), (0, 1.1 * top), 290, 290, title, "round", names)
+    plot = Plot(
+        (-0.6, len(ROUNDS) - 0.4), (0, 1.1 * top), 290, 290, title, "round", names, right=18
+    )
     order = sorted(range(len(model.example)), key=lambda other: other != row)
     for place, round_ in enumerate(ROUNDS[: ROUNDS.index(rounds) + 1]):
         h = LOGISTIC.h(LOGISTIC.prediction(model.margins[round_ - 1]))[order]
@@ -105,8 +106,7 @@ def _cover_plot(model: Model, row: int, rounds: int) -> Markup:
             kind = "xt-second" if other == row else "xt-grey"
             plot.box((place - 0.42, place + 0.42), (high - size, high), f"xt-block xt-brick {kind}")
     cover = model.roots[rounds - 1].cover
-    anchor = "start" if place < len(ROUNDS) - 2 else "middle"
-    plot.text(place - 0.42, cover, num(cover), anchor, (0, -6), "xt-strong")
+    plot.text(place - 0.42, cover, num(cover), "start", (0, -6), "xt-strong")
     return plot.svg(f"The root's cover, by round. In round {rounds} it is {num(cover)}.")
 
 

@@ -35,7 +35,9 @@ class Control:
         if self.is_choice:
             raise ValueError(f"{self.name} is one of {', '.join(self.values)}, not {value!r}.")
         first, last = self.values[0], self.values[-1]
-        raise ValueError(f"{self.name} has stops from {first:g} to {last:g}, and none at {value!r}.")
+        raise ValueError(
+            f"{self.name} has stops from {first:g} to {last:g}, and none at {value!r}."
+        )
 
     def move(self, value: Any) -> State:
         """All that changes when this control goes to `value`."""

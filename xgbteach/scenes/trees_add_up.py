@@ -33,7 +33,11 @@ def trees_add_up(*, example: Example | None = None) -> Scene:
         path = [node.id for node in tree.path(row)]
         values = (html("{} {}", chip(i, c.name), cells(c)[row]) for i, c in enumerate(rows.columns))
         note = html(
-            "<b>Row {}</b> has {}. Its {} is {}.", row, joined(values), rows.target, cells(rows.label)[row]
+            "<b>Row {}</b> has {}. Its {} is {}.",
+            row,
+            joined(values),
+            rows.target,
+            cells(rows.label)[row],
         )
         right = tag(
             "div",
@@ -44,7 +48,9 @@ def trees_add_up(*, example: Example | None = None) -> Scene:
         )
         return together(
             tag("p", note, class_="xt-note"),
-            tag("div", _stairs_plot(model, predictions[:, row], row, rounds), right, class_="xt-row"),
+            tag(
+                "div", _stairs_plot(model, predictions[:, row], row, rounds), right, class_="xt-row"
+            ),
             _working(model, row, rounds),
         )
 

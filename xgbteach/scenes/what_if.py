@@ -83,20 +83,20 @@ def effect(names: Sequence[str], before: Scores, after: Scores) -> Markup:
             chip(feature, names[feature]) for feature in np.flatnonzero(features).tolist()
         )
 
-    def verb(features: np.ndarray, one: str, many: str) -> str:
-        return one if features.sum() == 1 else many
+    def verb(features: np.ndarray) -> str:
+        return "is" if features.sum() == 1 else "are"
 
     was_used, is_used = before["weight"] > 0, after["weight"] > 0
     if was_used.any() and not is_used.any():
         return html("The tree no longer splits.")
     if (dropped := was_used & ~is_used).any():
-        return html("{} {} no longer used.", named(dropped), verb(dropped, "is", "are"))
+        return html("{} {} no longer used.", named(dropped), verb(dropped))
     if (added := is_used & ~was_used).any():
-        return html("{} {} now used.", named(added), verb(added, "is", "are"))
+        return html("{} {} now used.", named(added), verb(added))
     for metric in ("total_gain", "gain", "weight", "total_cover", "cover"):
         first = leaders(after[metric])
-        if (first != leaders(before[metric])).any():
-            return html("{} now {} on {}.", named(first), verb(first, "leads", "tie"), metric)
+        if first.sum() == 1 and (first != leaders(before[metric])).any():
+            return html("{} now leads on {}.", named(first), metric)
     for metric in ("total_gain", "total_cover", "weight"):
         feature = int(abs(after[metric] - before[metric]).argmax())
         old, new = before[metric][feature], after[metric][feature]

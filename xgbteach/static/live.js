@@ -37,6 +37,7 @@ function render({ model, el }) {
 
   const listeners = {
     "change:state": () => figure.show(model.get("state")),
+    comm_live_update: () => setTimeout(followKernel),
     "msg:custom": ({ ahead, error }) => {
       if (error) return figure.say(error);
       for (const part of ahead) figure.learn(...part);
@@ -63,9 +64,9 @@ function render({ model, el }) {
       askAhead();
     });
 
-  // ipywidgets gives a widget this class when its kernel has gone, or was never there.
+  // ipywidgets gives a box this class when its kernel has gone, or was never there.
   function followKernel() {
-    const asleep = el.classList.contains("jupyter-widgets-disconnected");
+    const asleep = Boolean(el.closest(".jupyter-widgets-disconnected"));
     if (asleep === root.matches(".xt-asleep")) return;
     root.classList.toggle("xt-asleep", asleep);
     root.querySelector(".xt-bar")?.toggleAttribute("disabled", asleep);
@@ -73,9 +74,8 @@ function render({ model, el }) {
     const needsKernel = root.querySelector(".xt-bar, [data-set]");
     figure.say(asleep && needsKernel ? NO_KERNEL : "");
   }
-  const watcher = new MutationObserver(followKernel);
-  watcher.observe(el, { attributeFilter: ["class"] });
-  followKernel();
+  const watcher = new ResizeObserver(followKernel); // it first fires when the figure joins the page
+  watcher.observe(root);
 
   return () => {
     watcher.disconnect();

@@ -68,12 +68,13 @@ behaviours.push((root, figure) => {
       press(target);
     }
   });
-  // Keys that work a control are not notebook shortcuts. Jupyter looks for this attribute.
+  // Keys that work a control are not notebook shortcuts. Jupyter looks for this attribute on
+  // the focused element itself.
   window.addEventListener("keydown", ({ key, target, shiftKey, ctrlKey, metaKey }) => {
     if (!root.contains(target)) return;
     const runsCell = key === "Enter" && (shiftKey || ctrlKey || metaKey);
     const ours = target.matches("input, select") || /^(Enter| |Arrow.*)$/.test(key);
-    root.toggleAttribute("data-lm-suppress-shortcuts", ours && !runsCell && !ctrlKey && !metaKey);
+    target.toggleAttribute("data-lm-suppress-shortcuts", ours && !runsCell && !ctrlKey && !metaKey);
   }, { capture: true, signal: figure.closed });
 });
 

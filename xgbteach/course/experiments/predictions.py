@@ -32,7 +32,9 @@ def asked(example: Example | None) -> Asked:
     """The held-out rows of the weak signal, or else the rows of `example` itself."""
     if example is not None:
         model = Model(chosen(example), num_boost_round=ROUNDS)
-        return Asked(model.booster, model.objective, example.columns, example.label, "training rows")
+        return Asked(
+            model.booster, model.objective, example.columns, example.label, "training rows"
+        )
     trial = planted.trial(planted.weak_signal, 0, 100)
     X, y = trial.held_out
     columns = [Column(name, values) for name, values in zip(planted.WEAK_SIGNAL, X.T)]

@@ -32,7 +32,9 @@ def seed_ranks() -> Scene:
         return done[key]
 
     def view(vary: str, subsample: float, measure: str) -> Iterator[Markup]:
-        keys = [(n, 0, subsample) if vary == "data seed" else (0, n, subsample) for n in range(RUNS)]
+        keys = [
+            (n, 0, subsample) if vary == "data seed" else (0, n, subsample) for n in range(RUNS)
+        ]
         slow, runs = keys[-1] not in done, []
         with ThreadPoolExecutor(2) as pool:  # XGBoost lets go of Python while it works
             for scores in pool.map(run, *zip(*keys)):
@@ -52,7 +54,9 @@ def _shown(runs: list[Scores], measure: str) -> Markup:
     wins = {name: np.sum([leaders(run[name]) for run in runs], axis=0) for name in MEASURES}
     changed = sum(not set(won) <= {0, RUNS} for won in wins.values())
     if len(runs) < RUNS:
-        finding = html('<progress value="{0}" max="{1}"></progress> Run {0} of {1}', len(runs), RUNS)
+        finding = html(
+            '<progress value="{0}" max="{1}"></progress> Run {0} of {1}', len(runs), RUNS
+        )
     else:
         finding = html(
             "The table counts the runs, of {}, in which a column came first. <b>{}</b>",

@@ -7,7 +7,7 @@ from ...core.columns import Column
 from ...core.example import Example
 from ...core.objectives import LOGISTIC
 from ...draw.markup import Content, html, tag, together
-from ...draw.plots import Plot, Span, padded
+from ...draw.plots import Plot, padded
 from ...draw.text import cells, num, printed, shortened, signed, tint
 from ...draw.working import equals, sum_line, verdict, working_box
 from ...scenes.scene import Control, Scene
@@ -22,12 +22,11 @@ def shap_pushes(*, example: Example | None = None) -> Scene:
     model = asked(example)
     values = shap_values(model.booster, model.X)
     pushes, start = values[:, :-1], float(values[0, -1])
-    span = padded([start, *(start + pushes[:SHOWN].cumsum(axis=1)).ravel()], 0.2)
     first = [Column(c.name, c.values[:SHOWN], c.words) for c in model.columns]
 
     def view(row: int) -> Markup:
         names = [f"{shortened(c.name, 9)} = {shortened(cells(c)[row], 6)}" for c in first]
-        plots = [_row_plot(model, names, start, pushes[row], span), _all_plot(model, pushes, row)]
+        plots = [_row_plot(model, names, start, pushes[row]), _all_plot(model, pushes, row)]
         return together(tag("div", plots, class_="xt-row"), _working(model, start, pushes, row))
 
     controls = [Control("row", 0, range(min(SHOWN, len(pushes))), coarse=range(12))]
@@ -36,9 +35,9 @@ def shap_pushes(*, example: Example | None = None) -> Scene:
     return Scene(caption, [view], controls, height, example=(lambda: example) if example else None)
 
 
-def _row_plot(model: Asked, names: list[str], start: float, pushes: np.ndarray, span: Span) -> Markup:
+def _row_plot(model: Asked, names: list[str], start: float, pushes: np.ndarray) -> Markup:
     unit = "margin" if model.objective is LOGISTIC else "prediction"
-    last = -len(names)
+    last, span = -len(names), padded([start, *(start + pushes.cumsum())], 0.3)
     places = {1: "average row", **{-i: name for i, name in enumerate(names)}, last: "this row"}
     height = 120 + 34 * len(names)
     plot = Plot(span, (last - 0.5, 1.5), 500, height, "One row's pushes", unit, yticks=places)
@@ -46,7 +45,7 @@ def _row_plot(model: Asked, names: list[str], start: float, pushes: np.ndarray, 
     plot.line((at, at), (1, 0), "xt-thin")
     for feature, push in enumerate(pushes.tolist()):
         style = tint(feature)
-        plot.arrow((at, -feature), (at + push, -feature), "xt-thick", style=style)
+        plot.arrow((at, -feature), (at + push, -feature), "xt-bold", style=style)
         side = ("start", (7, 4)) if push >= 0 else ("end", (-7, 4))
         plot.text(at + push, -feature, signed(push), *side, "xt-named xt-strong", style=style)
         at += push
@@ -71,7 +70,9 @@ def _all_plot(model: Asked, pushes: np.ndarray, row: int) -> Markup:
             plot.dot(push, -feature, "xt-tinted xt-faint", style=tint(feature))
         plot.dot(pushes[row, feature], -feature)
         size = num(sizes[feature])
-        plot.text(span[1], -feature, size, "end", (70, 4), "xt-named xt-strong", style=tint(feature))
+        plot.text(
+            span[1], -feature, size, "end", (70, 4), "xt-named xt-strong", style=tint(feature)
+        )
     return plot.svg(f"The mean |SHAP| of the features: {', '.join(map(num, sizes.tolist()))}.")
 
 
@@ -80,7 +81,9 @@ def _working(model: Asked, start: float, pushes: np.ndarray, row: int) -> Markup
     total = start + sum(own)
     terms = [f" {'−' if push < 0 else '+'} {num(abs(push))}" for push in own]
     sign = equals(printed(start) + sum(map(printed, own)), total)
-    line: list[Content] = [html("<span>{}{} {} <b>{}</b></span>", num(start), terms, sign, num(total))]
+    line: list[Content] = [
+        html("<span>{}{} {} <b>{}</b></span>", num(start), terms, sign, num(total))
+    ]
     prediction = float(model.objective.prediction(np.float32(total)))
     if model.objective is LOGISTIC:
         line.append(html("<span>so p = <b>{}</b></span>", num(prediction)))

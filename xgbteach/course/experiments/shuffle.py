@@ -49,8 +49,10 @@ def shuffle(*, example: Example | None = None) -> Scene:
         )
 
     controls = [Control("column", names[0], names), Control("shuffle", 1, range(1, 4))]
-    caption = "The first rows, and the model's predictions, before and after one column is shuffled."
-    return Scene(caption, [view], controls, 360, example=(lambda: example) if example else None)
+    caption = (
+        "The first rows, and the model's predictions, before and after one column is shuffled."
+    )
+    return Scene(caption, [view], controls, 380, example=(lambda: example) if example else None)
 
 
 def _rows(model: Asked, feature: int, order: np.ndarray, guesses: list[np.ndarray]) -> Markup:
@@ -70,7 +72,9 @@ def _rows(model: Asked, feature: int, order: np.ndarray, guesses: list[np.ndarra
         )
         for row in range(listed)
     )
-    return table("xt-rows", [chip(feature, column.name), "prediction", model.label.name], lines)
+    return table(
+        "xt-rows xt-spaced", [chip(feature, column.name), "prediction", model.label.name], lines
+    )
 
 
 def _guess_plot(model: Asked, title: str, guesses: np.ndarray, span: Span) -> Markup:

@@ -1,0 +1,191 @@
+"""Gain on new rows: a split's steps, beside what rows that it has not seen ask for."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+
+from ...core.example import ROWS, Example
+from ...core.formulas import cancelled
+from ...core.nodes import Node
+from ...core.trace import Model
+from ...draw.markup import html, tag, together
+from ...draw.plots import Plot, Span, feature_title, padded
+from ...draw.scatter import Scale, spread
+from ...draw.scores import scores_table
+from ...draw.text import num, printed, signed
+from ...draw.working import bracketed, equals, split_name, sum_line, verdict, working_box
+from ...models.held_out import HeldOut, trace_held_out
+from ...scenes.inputs import chosen
+from ...scenes.scene import Control, Scene
+
+ROUNDS, DRAWS = 3, 10
+TRAINING_SEED = 748  # its flats give round numbers
+SIDES = ("xt-west", "xt-east")
+
+
+def gardens(seed: int) -> Example:
+    """Sixteen invented flats. A garden adds 60 to the price, and the door's number nothing."""
+    rng = np.random.default_rng(seed)
+    garden = rng.permutation(16) < 8
+    price = 170 + 60 * garden + 10 * rng.normal(0, 2.5, 16).round()
+    table = pd.DataFrame({"garden": garden, "door": rng.permutation(40)[:16] + 1, "price": price})
+    return Example(table, "price", eta=1, reg_lambda=0)
+
+
+@dataclass
+class Rows:
+    """Some rows, as the model's trees find them."""
+
+    example: Example
+    traced: HeldOut
+    leaves: np.ndarray  # by tree, then by row
+    errors: np.ndarray  # label − guess, which is −g, before each tree
+
+    @classmethod
+    def of(cls, model: Model, example: Example) -> "Rows":
+        leaves, margins = model.route(example.matrix())
+        errors = example.y - model.objective.prediction(margins[:-1])
+        return cls(example, trace_held_out(model.booster, example.X, example.y), leaves, errors)
+
+    def entry(self, tree: int, node: Node) -> int:
+        return int(self.traced.forest.starts[tree]) + node.id
+
+    def gain(self, tree: int) -> float:
+        return float(self.traced.gain[self.traced.forest.starts[tree]])
+
+
+def new_rows(*, example: Example | None = None) -> Scene:
+    """Three trees of one split each, judged on the training rows and on new rows.
+
+    Of an example, rows 0, 2, 4… train the model, and the others are the new rows.
+    """
+    if example is None:
+        training, draws = gardens(TRAINING_SEED), [gardens(100 + n) for n in range(DRAWS)]
+    elif len(chosen(example)) >= 2 * ROWS[0]:
+        training, draws = example.take(slice(0, None, 2)), [example.take(slice(1, None, 2))]
+    else:
+        raise ValueError(f"Half the rows are held out, so this figure needs {2 * ROWS[0]} or more.")
+    model = Model(training, max_depth=1, num_boost_round=ROUNDS)
+    seen = Rows.of(model, training)
+
+    @cache
+    def unseen() -> list[Rows]:
+        return [Rows.of(model, draw) for draw in draws]
+
+    def view(round: int, new_rows: int) -> Markup:
+        tree, new = round - 1, unseen()[new_rows - 1]
+        root = model.tree(tree).root
+        totals = {
+            "total_gain": model.scores()["total_gain"],
+            "held-out gain": new.traced.by_feature(new.traced.forest.splits),
+        }
+        table = html(
+            '<div class="xt-totals"><p>Over all {} rounds</p>{}</div>',
+            ROUNDS,
+            scores_table(training.names, totals, pickable=False),
+        )
+        if not root.children:
+            return html('<p class="xt-note"><b>Round {}</b> makes no split.</p>{}', round, table)
+        errors = padded([0, *(e for rows in (seen, *unseen()) for e in rows.errors[tree])], 0.12)
+        plots = [
+            _errors_plot("training rows: label − guess", seen, seen, tree, root, errors),
+            _errors_plot("new rows: label − guess", new, seen, tree, root, errors),
+        ]
+        return together(
+            html(
+                '<p class="xt-note"><b>Round {}</b> splits on {}. Arrows are its steps, and '
+                "dashed lines the average error of each side.</p>",
+                round,
+                split_name(root),
+            ),
+            tag(
+                "div",
+                plots,
+                tag("div", table, _draws_plot(root, tree, unseen(), new), class_="xt-aside"),
+                class_="xt-row",
+            ),
+            working_box(
+                html(
+                    '<p>gain = G × w − <span class="xt-west">G × w on the left</span> − '
+                    '<span class="xt-east">G × w on the right</span>. Only each G changes.</p>'
+                ),
+                _sum(
+                    "training rows",
+                    seen,
+                    tree,
+                    root,
+                    verdict("XGBoost stored", root.gain, seen.gain(tree)),
+                ),
+                _sum("new rows", new, tree, root, None),
+            ),
+        )
+
+    controls = [
+        Control("round", 1, range(1, ROUNDS + 1)),
+        Control("new_rows", 1, range(1, len(draws) + 1)),
+    ]
+    caption = "One split's steps, against the errors of its training rows and of new rows."
+    height = 360 + 36 * len(training.columns)
+    return Scene(caption, [view], controls, height, reset=True, example=lambda: example or training)
+
+
+def _errors_plot(title: str, rows: Rows, seen: Rows, tree: int, root: Node, errors: Span) -> Markup:
+    column, trained_on = (r.example.columns[root.feature] for r in (rows, seen))
+    scale = Scale.of(replace(column, values=np.append(column.values, trained_on.values)))
+    across = feature_title(root.feature, column.name)
+    plot = Plot(scale.span, errors, 280, 270, title, across, scale.ticks())
+    plot.level(0)
+    for x, y in spread(plot, scale.positions(), rows.errors[tree].tolist()):
+        plot.marks.append(tag("circle", class_="xt-dot xt-tinted xt-faint", r=4, cx=x, cy=y))
+    for side, strips, kind in zip(root.children, scale.cut(scale.strips(), root), SIDES):
+        own = rows.errors[tree][rows.leaves[tree] == side.id]
+        if len(own):
+            for strip in strips:
+                plot.line(strip, [own.mean()] * 2, f"xt-dashed xt-medium {kind}")
+        middle = float(np.mean(max(strips, key=lambda strip: strip[1] - strip[0])))
+        asked = seen.errors[tree][seen.leaves[tree] == side.id].mean()
+        plot.arrow((middle, 0), (middle, asked), f"xt-bold {kind}")
+        step = f"w = {signed(seen.traced.w[seen.entry(tree, side)])}"
+        if side is root.children[0]:
+            plot.text(plot.xs[0], errors[1], step, "start", (6, 12), f"xt-strong {kind}")
+        else:
+            plot.text(plot.xs[1], errors[1], step, "end", (0, 12), f"xt-strong {kind}")
+    return plot.svg(f"{title}, by {column.name}")
+
+
+def _draws_plot(root: Node, tree: int, draws: list[Rows], picked: Rows) -> Markup:
+    gains = [draw.gain(tree) for draw in draws]
+    span = padded([0, root.gain, *gains])
+    plot = Plot(span, (-0.6, 1.6), 230, 120, "This split's gain", yticks={1: "training", 0: "new"})
+    plot.line((0, 0), plot.ys, "xt-thin")
+    plot.dot(root.gain, 1, "xt-tinted")
+    for gain in gains:
+        plot.dot(gain, 0, "xt-tinted xt-faint")
+    plot.dot(picked.gain(tree), 0, "xt-tinted xt-second")
+    return plot.svg(f"It gains {num(root.gain)}, and on new rows {', '.join(map(num, gains))}.")
+
+
+def _sum(name: str, rows: Rows, tree: int, root: Node, check: Markup | None) -> Markup:
+    """k × (G·w − G_L·w_L − G_R·w_R), with the numbers put in."""
+    traced = rows.traced
+    at = [rows.entry(tree, node) for node in (root, *root.children)]
+    G, w = (
+        [cancelled(v, abs(own[at]).max()) for v in own[at].tolist()] for own in (traced.G, traced.w)
+    )
+    parent, left, right = (f"{bracketed(G[i])} × {bracketed(w[i])}" for i in range(3))
+    terms = html(
+        '{} − <span class="xt-west">{}</span> − <span class="xt-east">{}</span>',
+        parent,
+        left,
+        right,
+    )
+    if num(traced.k) != "1":
+        terms = html("{} × [{}]", num(traced.k), terms)
+    products = [printed(a) * printed(b) for a, b in zip(G, w)]
+    shown = printed(traced.k) * (products[0] - products[1] - products[2])
+    gain = rows.gain(tree)
+    line = html("<span>{} {} <b>{}</b></span>", terms, equals(shown, gain), num(gain))
+    return sum_line(tag("small", name, class_="xt-lead"), line, check)
