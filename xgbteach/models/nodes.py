@@ -12,6 +12,8 @@ def tree_nodes(forest: Forest, tree: int, labels: Labels | None = None) -> Node:
     for node in root.splits():
         if node.feature in flags and 0 < node.value <= 1:
             node.categories = ["True"]
+        elif node.categories is None and abs(node.value) > 3e38:  # beyond every float32
+            node.parts_blanks = True
     return root
 
 

@@ -54,6 +54,12 @@ class Rows:
     def __len__(self) -> int:
         return int(self.data.shape[0])
 
+    def features_with_blanks(self) -> set[int]:
+        if issparse(self.data):
+            return set(range(len(self.names)))
+        blank = np.isnan(self.data) | (self.data == self.missing)
+        return set(np.flatnonzero(blank.any(axis=0)).tolist())
+
     def per_row(self, values: Any, name: str) -> np.ndarray:
         """Labels or weights as float32, with one line for each row."""
         try:

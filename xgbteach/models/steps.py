@@ -46,6 +46,7 @@ class Steps:
             eta = float(f"{etas[0]:.7g}")
         self.has_eta &= forest.base_weight != 0
 
+        self.capped = self._capped()
         self.sample = self.equations(self._sample())
         self.guess = solve(self.sample, self._first_guess(eta), self.told)
         alpha = self.recorded.reg_alpha
@@ -94,9 +95,22 @@ class Steps:
     def _sample(self) -> np.ndarray:
         """Different splits: the smallest, where λ matters most, and others from every part."""
         forest, at = self.forest, self.forest.splits
+        capped = self.capped[at] | self.capped[forest.left[at]] | self.capped[forest.right[at]]
+        if not capped.all():
+            at = at[~capped]
         if len(at) > SAMPLE:
             size = np.minimum(forest.cover[forest.left[at]], forest.cover[forest.right[at]])
             smallest = np.argpartition(size, SAMPLE // 3)[: SAMPLE // 3]
             spread = np.random.default_rng(0).integers(len(at), size=SAMPLE - len(smallest))
             at = at[np.concatenate([smallest, spread])]
         return at[np.unique(forest.gain[at], return_index=True)[1]]
+
+    def _capped(self) -> np.ndarray:
+        """The nodes that max_delta_step seems to have clipped: many share the largest step."""
+        size = abs(self.forest.base_weight)
+        capped = np.zeros(len(size), bool)
+        for kind in (self.has_eta, ~self.has_eta):
+            largest = kind & (size == (size * kind).max(initial=0))
+            if len(np.unique(self.forest.cover[largest])) > 2 or largest.sum() > 12:
+                capped |= largest
+        return capped

@@ -1,0 +1,94 @@
+"""The sum behind one score, its splits, and the one that is picked among them."""
+
+import numpy as np
+from markupsafe import Markup
+
+from ...draw.layout import condition
+from ...draw.markup import Content, html, tag
+from ...draw.text import num
+from ...draw.working import metric_working
+from ..scene import link
+from .arithmetic import gain_working, held_out_working
+from .colours import as_in_table
+from .offer import PAGE, Offer
+from .overview import late_share
+from .path import path, whereabouts
+from .study import ALL, HELD_OUT, Study
+from .tree import open_at
+
+
+def sources(offer: Offer, classes: str, feature: int, metric: str, page: int) -> Markup:
+    study = offer.study
+    at = study.ranked(classes, feature, metric)
+    sizes = study.sizes(metric)[at].tolist()
+    terms = study.metrics[metric].terms(sizes, sizes)
+
+    stored, remark = None, None
+    if metric != HELD_OUT.name:
+        if classes == ALL:
+            stored = study.scores(ALL)[metric][feature]
+        if study.late < len(study.forest) and len(at):
+            remark = f"Trees after the best round give {late_share(study, at, np.array(terms))}."
+    name = study.forest.names[feature]
+    working = metric_working(feature, name, study.metrics[metric], terms, stored, remark)
+
+    offered = len(at[: offer.splits])
+    ranks = range(page * PAGE, min((page + 1) * PAGE, offered))
+    choices = [_choice(study, int(at[rank]), rank, sizes[rank]) for rank in ranks]
+    return tag(
+        "div",
+        tag("div", working, aria_live="polite"),
+        tag("div", choices, class_="xt-choices", data_marks="rank"),
+        _pages(study, metric, ranks, offered, len(at)),
+        class_="xt-working xt-sources",
+        style=as_in_table(study, classes, feature),
+    )
+
+
+def _choice(study: Study, at: int, rank: int, size: float) -> Markup:
+    _, test = condition(study.node(at), study.spell)
+    place = tag("span", f"tree {study.forest.tree[at]}")
+    return tag("button", place, tag("span", test), tag("b", num(size)), data_set=link(rank=rank))
+
+
+def _pages(study: Study, metric: str, ranks: range, offered: int, splits: int) -> Content:
+    if not ranks:
+        return None
+    by = "size" if metric == HELD_OUT.name else "gain"
+    if study.metrics[metric].adds == "cover":
+        by = "cover"
+    says = f"Splits {ranks.start + 1:,} to {ranks.stop:,} of {splits:,}, by {by}"
+    if len(ranks) == splits:
+        says = f"Its splits, by {by}"
+    turns = []
+    for words, sign, first in (("Larger", "‹", ranks.start - PAGE), ("Smaller", "›", ranks.stop)):
+        if 0 <= first < offered:
+            turn = link(page=first // PAGE, rank=first)
+            turns.append(tag("button", sign, data_set=turn, aria_label=f"{words} splits"))
+    return tag("p", tag("span", says, class_="xt-soft"), turns, class_="xt-links xt-head")
+
+
+def picked_split(offer: Offer, classes: str, feature: int, metric: str, rank: int) -> Markup:
+    study, forest = offer.study, offer.study.forest
+    ranked = study.ranked(classes, feature, metric)
+    if rank < len(ranked):
+        at = int(ranked[rank])
+        about: Content = whereabouts(study, at)
+        working = held_out_working if metric == HELD_OUT.name else gain_working
+        body: Content = [path(study, at), working(study, at)]
+    else:
+        at = int(forest.starts[study.trees_of(classes)[0]])
+        about, body = html("There is no split to show."), None
+
+    button = None
+    if forest.tree[at] in offer.trees(classes):
+        words = "Show the whole tree" if body else "Show the first tree"
+        button = tag("button", words, data_set=open_at(study, at))
+    return tag(
+        "div",
+        tag("p", tag("span", about), button, class_="xt-links xt-head"),
+        body,
+        class_="xt-working xt-picked",
+        style=as_in_table(study, classes, feature),
+        aria_live="polite",
+    )

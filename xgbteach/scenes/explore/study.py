@@ -1,0 +1,163 @@
+"""The numbers that `explore` shows, with no markup."""
+
+from collections.abc import Collection, Sequence
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+
+from ...core.metrics import METRICS, Metric, Scores, stored_scores
+from ...core.nodes import Node
+from ...draw.layout import in_full
+from ...models.categories import Labels, category_labels
+from ...models.held_out import HeldOut, measure, require_known_g
+from ...models.journey import RowOptions, split_params
+from ...models.load import Model, read_forest
+from ...models.nodes import tree_nodes
+from ...models.replay import Rebuilt, Replayer
+from ...models.scores import best_placed, summed_scores
+from ...models.steps import Steps
+
+ALL = "all"  # every class together
+FEATURES = 500  # listed at most
+HELD_OUT = Metric("held_out_gain", "gain", False, "adds up what its splits gain on new rows")
+
+
+class Study:
+    """A model, with whatever rows came with it. `classes` is always ALL or one class's name."""
+
+    def __init__(
+        self, model: Model, X: Any, y: Any, held_out: Any, params: dict[str, Any]
+    ) -> None:
+        options, params = split_params(model, params)
+        by_row = (y, options.sample_weight, options.base_margin)
+        if X is None and any(given is not None for given in by_row):
+            raise ValueError("Labels, weights and margins need their rows: pass X as well.")
+        self.forest = forest = read_forest(model)
+        if not len(forest):
+            raise ValueError("This model has no trees yet.")
+        self.steps = Steps(forest, params)
+        self.labels = category_labels(forest.booster)
+        self.has_base_margin = options.base_margin is not None
+
+        self.replayer = None if X is None else Replayer(self.steps, X, y, options)
+        self.blanks: Collection[int] = range(len(forest.names))  # features that may have some
+        if self.replayer:
+            rows = self.replayer.journey.rows
+            forest.names, self.labels = rows.names, rows.labels
+            self.blanks = rows.features_with_blanks()
+        self.held = None if held_out is None else self._measure(model, held_out, options)
+        self.metrics = METRICS | ({HELD_OUT.name: HELD_OUT} if self.held else {})
+
+        self.more: Scores = {}
+        self.order: list[int] = []
+        best = forest.booster.attr("best_iteration")
+        kept = min(int(best) + 1, forest.rounds) if best else forest.rounds
+        self.late = int(forest.round_starts[kept])  # the first tree after the best round
+
+        self._rebuilt: dict[int, Rebuilt] = {}
+        self.trees_of, self.splits_of = cache(self._trees_of), cache(self._splits_of)
+        self.scores, self.listed = cache(self._scores), cache(self._listed)
+        self.ranked, self.nodes = lru_cache(64)(self._ranked), lru_cache(300)(self._nodes)
+
+    def _measure(self, model: Model, held_out: Any, options: RowOptions) -> HeldOut:
+        if not isinstance(held_out, tuple | list) or len(held_out) != 2:
+            raise TypeError("held_out must be a pair of rows and labels: held_out=(X, y).")
+        if self.has_base_margin:
+            raise ValueError("Held-out rows need a base_margin of their own: use held_out_gain.")
+        require_known_g(model, self.steps)
+        X, y = held_out
+        return measure(self.steps, X, y, RowOptions(missing=options.missing), self.labels)
+
+    def name(
+        self, names: Sequence[str], labels: Labels, dates: Collection[int], classes: Sequence[Any]
+    ) -> None:
+        """Take the caller's words for the model's numbers."""
+        forest = self.forest
+        forest.names = list(names) or forest.names
+        self.labels, self.dates = self.labels | labels, dates
+        kind = "class" if forest.objective.startswith("multi") else "target"
+        self.classes = [f"{kind} {name}" for name in list(classes) or range(forest.outputs)]
+
+    def _trees_of(self, classes: str) -> np.ndarray:
+        if classes == ALL:
+            return np.arange(len(self.forest))
+        return np.flatnonzero(self.forest.group == self.classes.index(classes))
+
+    def tree_in(self, classes: str, tree: int) -> int:
+        """The tree of `classes` whose number is nearest to `tree`."""
+        trees = self.trees_of(classes)
+        return int(trees[abs(trees - tree).argmin()])
+
+    def _splits_of(self, classes: str) -> np.ndarray:
+        forest, at = self.forest, self.forest.splits
+        if classes == ALL:
+            return at
+        return at[forest.group[forest.tree[at]] == self.classes.index(classes)]
+
+    def _scores(self, classes: str) -> Scores:
+        at = self.splits_of(classes)
+        if classes == ALL:
+            scores = stored_scores(self.forest.booster)
+        else:
+            scores = summed_scores(self.forest, at)
+        if self.held:
+            scores[HELD_OUT.name] = self.held.by_feature(at)
+        return scores | self.more if classes == ALL else scores
+
+    def _listed(self, classes: str) -> list[int]:
+        """The features, in the order of the table."""
+        if self.order and classes == ALL:
+            return self.order[:FEATURES]
+        scores = self.scores(classes)
+        features = np.sort(best_placed(scores, FEATURES))
+        return features[np.argsort(-scores["total_gain"][features], kind="stable")].tolist()
+
+    def sizes(self, metric: str) -> np.ndarray:
+        """For each node, the number by which `metric` ranks splits."""
+        if metric not in self.metrics:
+            raise ValueError(f"metric is one of {', '.join(self.metrics)}, not {metric!r}.")
+        if self.held and metric == HELD_OUT.name:
+            return self.held.gain
+        return self.forest.cover if METRICS[metric].adds == "cover" else self.forest.gain
+
+    def _ranked(self, classes: str, feature: int, metric: str) -> np.ndarray:
+        """A feature's splits, largest first."""
+        if feature not in range(len(self.forest.names)):
+            raise ValueError(f"feature is a column's number, counted from 0, not {feature!r}.")
+        at = self.splits_of(classes)
+        at = at[self.forest.feature[at] == feature]
+        return at[np.argsort(-abs(self.sizes(metric)[at]), kind="stable")]
+
+    def rebuilt(self, tree: int) -> Rebuilt | None:
+        """The tree's round, worked out from the training rows."""
+        round_ = int(self.forest.round_of(tree))
+        if self.replayer and round_ not in self._rebuilt:
+            self._rebuilt[round_] = self.replayer.rounds(round_, round_ + 1)
+        return self._rebuilt.get(round_)
+
+    def rebuild_all(self) -> None:
+        """One pass over the rounds costs less than a jump to each."""
+        if self.replayer:
+            rounds = self.forest.rounds
+            self._rebuilt = dict.fromkeys(range(rounds), self.replayer.rounds(0, rounds))
+
+    def _nodes(self, tree: int) -> dict[int, Node]:
+        """A tree's nodes by their ids, with the sums of the training rows if there are any."""
+        nodes = {node.id: node for node in tree_nodes(self.forest, tree, self.labels).walk()}
+        if rebuilt := self.rebuilt(tree):
+            first = self.forest.starts[tree] - rebuilt.entries.start
+            for node in nodes.values():
+                i, sums = first + node.id, rebuilt.sums
+                node.rows, node.G, node.H = int(sums.rows[i]), float(sums.G[i]), float(sums.H[i])
+                node.rebuilt, node.agrees = float(rebuilt.value[i]), bool(rebuilt.agrees[i])
+        return nodes
+
+    def node(self, at: int) -> Node:
+        return self.nodes(int(self.forest.tree[at]))[int(self.forest.node_id(at))]
+
+    def spell(self, node: Node) -> str:
+        """A split's threshold."""
+        if node.feature in self.dates and abs(node.value) < 1e6:
+            return np.datetime_as_string(np.datetime64(round(node.value * 1440), "m"), "auto")
+        return in_full(node)
