@@ -9,7 +9,7 @@ from markupsafe import Markup
 from ...core.metrics import Scores
 from ...models.categories import Labels
 from ...models.load import Model
-from ..scene import Control, Scene, State
+from ..scene import Control, Part, Scene, State
 from .offer import Offer, OfflineOffer
 from .overview import overview
 from .sources import picked_split, sources
@@ -74,7 +74,7 @@ class Explorer:
         controls = [Control("classes", ALL, choices, also=self._opening)]
         for name, value in opening.items():
             controls.append(Control(name, value, also=partial(_always, follows.get(name, {}))))
-        parts = [self.overview, self.sources, self.split, self.tree, self.node]
+        parts: list[Part] = [self.overview, self.sources, self.split, self.tree, self.node]
         return Scene(CAPTION, parts, controls, height=560)
 
     def _opening(self, classes: str) -> State:

@@ -23,6 +23,8 @@ from ...draw.working import (
 from .path import yes_is_left
 from .study import Study
 
+SAMPLED = "With subsample, the cover is that of this tree's sample."
+
 Columns = dict[str, Sequence[float]]  # a heading -> its number for each node
 
 
@@ -151,7 +153,7 @@ def _leaf_value(study: Study, step: Markup, value: float) -> Markup:
 
 
 def _steps_fit(study: Study, at: int) -> bool:
-    """A leaf's step is trusted if the split above it fits, and the learning rate gives its value."""
+    """A leaf fits if the split above it does, and the learning rate gives its value."""
     forest, steps = study.forest, study.steps
     if forest.forks[at]:
         return bool(steps.fits(np.array([at]))[0])
@@ -177,10 +179,10 @@ def _about_rows(study: Study, at: int) -> str:
     rebuilt = study.rebuilt(int(study.forest.tree[at]))
     sampled = study.steps.settings.subsample < 1
     if not study.replayer or not rebuilt:
-        return "With subsample, H and G are those of this tree's sample." if sampled else ""
+        return SAMPLED if sampled else ""
     rows = count(len(study.replayer.journey.rows), "row")
     if sampled:
-        return f"With subsample, H and G are those of this tree's sample. The counts are of all {rows}."
+        return f"{SAMPLED} The row counts are of all {rows}."
     cause = study.replayer.likely_cause(rebuilt)
     return f"Your {rows} give only the counts, probably as {cause}."
 

@@ -57,7 +57,7 @@ class OfflineOffer(Offer):
         for tree in dict.fromkeys(wanted):
             if nodes < OFFLINE_NODES and sizes[tree] <= LARGEST_OFFLINE_TREE:
                 held.append(tree)
-                nodes += sizes[tree]
+                nodes += int(sizes[tree])
         return np.array(held, int)
 
     def _best_trees(self, classes: str) -> list[int]:

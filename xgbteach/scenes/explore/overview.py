@@ -143,7 +143,9 @@ def _facts(study: Study, classes: str, listed: int) -> Markup:
         splits = late_share(study, at, np.ones(len(at)))
         gain = late_share(study, at, forest.gain[at])
         first = f"Trees from {study.late:,} on follow the best round, and count here"
-        facts.append(html("<br/><b>{}:</b> {} of the splits and {} of the gain.", first, splits, gain))
+        facts.append(
+            html("<br/><b>{}:</b> {} of the splits and {} of the gain.", first, splits, gain)
+        )
     return together(facts)
 
 
@@ -170,5 +172,3 @@ def late_share(study: Study, at: np.ndarray, terms: np.ndarray) -> str:
         return "none"
     share = late / terms.sum()
     return f"{share:.1%}" if share >= 0.001 else "under 0.1%"
-
-

@@ -26,9 +26,7 @@ HELD_OUT = Metric("held_out_gain", "gain", False, "adds up what its splits gain 
 class Study:
     """A model, with whatever rows came with it. `classes` is always ALL or one class's name."""
 
-    def __init__(
-        self, model: Model, X: Any, y: Any, held_out: Any, params: dict[str, Any]
-    ) -> None:
+    def __init__(self, model: Model, X: Any, y: Any, held_out: Any, params: dict[str, Any]) -> None:
         options, params = split_params(model, params)
         by_row = (y, options.sample_weight, options.base_margin)
         if X is None and any(given is not None for given in by_row):

@@ -49,7 +49,14 @@ def whole_tree(offer: Offer, classes: str, tree: int, top: int) -> Markup:
     drawing = tree_svg(boxes, action, study.blanks)
     return tag(
         "div",
-        tag("p", back, tag("span", about), up, _turns(offer, classes, tree), class_="xt-links xt-head"),
+        tag(
+            "p",
+            back,
+            tag("span", about),
+            up,
+            _turns(offer, classes, tree),
+            class_="xt-links xt-head",
+        ),
         tag("div", drawing, class_="xt-wide", data_marks="node"),
         tag("p", _footnote(offer, classes, tree, boxes), class_="xt-soft xt-about"),
         class_="xt-whole",
@@ -64,7 +71,10 @@ def _turns(offer: Offer, classes: str, tree: int) -> Content:
     if not offer.offline and len(trees) > 2:
         number = tag("input", type="number", value=tree, step="any", data_tree=True)
         turns.append(tag("label", "Go to tree ", number))
-    for words, others in (("‹ Previous", trees[trees < tree][-1:]), ("Next ›", trees[trees > tree])):
+    for words, others in (
+        ("‹ Previous", trees[trees < tree][-1:]),
+        ("Next ›", trees[trees > tree]),
+    ):
         if len(others):
             turn = link(tree=int(others[0]), top=0, node=0)
             turns.append(tag("button", words, data_set=turn))
@@ -91,7 +101,9 @@ def picked_node(study: Study, classes: str, tree: int, top: int, node: int) -> M
     at = int(study.forest.starts[tree]) + _node(study, tree, node).id
     on_new_rows = None
     if study.held and study.forest.forks[at]:
-        on_new_rows = tag("p", f"Its held-out gain is {num(study.held.gain[at])}.", class_="xt-soft")
+        on_new_rows = tag(
+            "p", f"Its held-out gain is {num(study.held.gain[at])}.", class_="xt-soft"
+        )
     return tag(
         "div",
         tag("p", tag("b", f"Node {node}")),
