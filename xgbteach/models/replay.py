@@ -117,20 +117,3 @@ class Replayer:
         """The leaves' H, by the form of h that comes closest to what the tree stores."""
         stored = self.forest.cover[visit.entries]
         return min(map(visit.by_leaf, visit.hessians), key=lambda H: abs(H - stored) @ rows)
-
-    def likely_cause(self, nodes: Rebuilt) -> str:
-        """Why the rows do not give the stored numbers of `nodes`, worded to follow "as"."""
-        forest = self.forest
-        if not self.journey.objective:
-            return f"the g and h of {forest.objective} are not built in"
-        if self.journey.y is None:
-            return "the labels y were not given"
-        if forest.dropout:
-            return "dart left out trees at random in training"
-        if self.settings.subsample < 1:
-            return "subsample gave each tree a random share of the rows"
-        if not nodes.cover_agrees[forest.depth[nodes.entries] >= 0].all():
-            return "training used subsample, other rows, a sample_weight or a custom objective"
-        if self.settings.clipped:
-            return "max_delta_step or a monotone constraint limited the steps"
-        return "training used other labels, a base_margin or other settings"

@@ -12,19 +12,22 @@ behaviours.push((root, figure) => {
     const tree = root.querySelector(".xt-whole");
     if (pressed && treeWasOpen !== Boolean(tree))
       (tree ?? root).querySelector(tree ? "button" : ".xt-picked button")?.focus();
+    if (treeWasOpen !== Boolean(tree)) pressed = false;
     treeWasOpen = Boolean(tree);
   });
-  root.addEventListener("click", () => (pressed = true), { capture: true });
-  root.addEventListener("change", ({ target }) => {
-    pressed = false;
-    if (target.matches("[data-tree]") && target.value)
-      figure.set({ tree: Math.round(target.value), top: 0, node: 0 });
-  });
+  root.addEventListener("click", ({ target }) => (pressed = target.matches(".xt-head button")), true);
+  root.addEventListener("change", goToTree);
+  root.addEventListener("keydown", (event) => event.key === "Enter" && goToTree(event));
   root.addEventListener("click", ({ target }) => {
     if (!target.closest("[data-sort]")) return;
     sortBy(target.closest("th"));
     shareColours(root);
   });
+
+  function goToTree({ target }) {
+    if (target.matches("[data-tree]") && target.value)
+      figure.set({ tree: Math.round(target.value), top: 0, node: 0 });
+  }
 });
 
 function markCurrent(group, state) {

@@ -13,7 +13,7 @@ from ..scene import Control, Part, Scene, State
 from .offer import Offer, OfflineOffer
 from .overview import overview
 from .sources import picked_split, sources
-from .study import ALL, Study
+from .study import ALL, Extras, Study
 from .tree import picked_node, whole_tree
 
 CAPTION = "A model's five metrics, the splits behind one number, and one split worked out."
@@ -36,11 +36,7 @@ def explore(
 
 
 class Explorer:
-    """`explore`, with what a caller knows beyond the model.
-
-    `names`, `labels` and `classes` name its features, categories and outputs, and `dates` are the
-    features that hold days since 1970. `more` adds measures, and `order` lists the features.
-    """
+    """`explore`, with the `Extras` that a caller knows. `headline` is the line on what leads."""
 
     def __init__(
         self,
@@ -58,10 +54,9 @@ class Explorer:
         headline: bool = True,
         params: dict[str, Any] | None = None,
     ) -> None:
-        self.study = study = Study(model, X, y, held_out, params or {})
-        study.name(names, labels or {}, dates, classes)
-        study.more, study.order = more or {}, list(map(int, order))
-        self.forest, self.headline = study.forest, headline
+        extras = Extras(names, labels or {}, classes, dates, more or {}, order)
+        self.study = Study(model, X, y, held_out, params or {}, extras)
+        self.forest, self.headline = self.study.forest, headline
 
     def scene(self) -> Scene:
         choices = [ALL, *self.study.classes] if self.forest.outputs > 1 else []

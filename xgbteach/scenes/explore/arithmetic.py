@@ -8,12 +8,11 @@ from markupsafe import Markup
 
 from ...core.formulas import Sums, cancelled
 from ...core.nodes import Node
+from ...draw.held_out import held_out_sum
 from ...draw.markup import Content, html, tag, together
 from ...draw.rows import table
-from ...draw.text import count, num, printed
+from ...draw.text import count, num
 from ...draw.working import (
-    bracketed,
-    equals,
     gain_sum,
     penalty_text,
     step_fraction,
@@ -22,8 +21,6 @@ from ...draw.working import (
 )
 from .path import yes_is_left
 from .study import Study
-
-SAMPLED = "With subsample, the cover is that of this tree's sample."
 
 Columns = dict[str, Sequence[float]]  # a heading -> its number for each node
 
@@ -65,20 +62,14 @@ def held_out_working(study: Study, at: int) -> Markup:
     w = [step if g else 0 for step, g in zip(held.w[entries].tolist(), in_training)]
     columns: Columns = {"new rows": held.rows[entries].tolist(), "their G": G, "step": w}
 
-    left, right, both = (f"{bracketed(g)} × {bracketed(step)}" for g, step in zip(G, w))
-    products = [printed(g) * printed(step) for g, step in zip(G, w)]
     gain = float(held.gain[at])
-    sign = equals(printed(held.k) * (products[2] - products[0] - products[1]), gain)
-    working = sum_line(
-        html("<span>held-out gain = {} × [{}</span>", num(held.k), both),
-        html("<span>− {} − {}]</span>", left, right),
-        html("<span>{} <b>{}</b></span>", sign, num(gain)),
-    )
+    working = sum_line(tag("span", "held-out gain ="), held_out_sum(held.k, G, w, gain))
     source = (
-        "Each product is a G of the held-out rows times a stored step: both sides together, then "
-        f"each side. The factor {num(held.k)} scales these rows to the training rows, where this "
-        f"split gained {num(study.node(at).gain)}."
+        "Each product is a G of the held-out rows times a stored step: first both sides together, "
+        f"then each side. In training, this split gained {num(study.node(at).gain)}."
     )
+    if num(held.k) != "1":
+        source += f" The factor {num(held.k)} scales the held-out rows to the training rows."
     return _laid_out(study.node(at), columns, working, source)
 
 
@@ -176,15 +167,29 @@ def _settings(study: Study, moved: bool) -> str:
 
 def _about_rows(study: Study, at: int) -> str:
     """Why the rows were not used, and what the row counts then mean."""
-    rebuilt = study.rebuilt(int(study.forest.tree[at]))
-    sampled = study.steps.settings.subsample < 1
-    if not study.replayer or not rebuilt:
-        return SAMPLED if sampled else ""
-    rows = count(len(study.replayer.journey.rows), "row")
-    if sampled:
-        return f"{SAMPLED} The row counts are of all {rows}."
-    cause = study.replayer.likely_cause(rebuilt)
-    return f"Your {rows} give only the counts, probably as {cause}."
+    forest, replayer = study.forest, study.replayer
+    sampled = "With subsample, the cover is that of this tree's sample."
+    if not replayer:
+        return sampled if study.steps.settings.subsample < 1 else ""
+    counts = f"The row counts are of all {count(len(replayer.journey.rows), 'row')}."
+    rebuilt = study.rebuilt(int(forest.tree[at]))
+    assert rebuilt
+    if study.steps.settings.subsample < 1:
+        return f"{sampled} {counts}"
+    if not replayer.journey.objective:
+        return f"The g and h of {forest.objective} are not built in. {counts}"
+    if replayer.journey.y is None:
+        return "Pass the labels y too, to take the sums from your rows."
+    if forest.dropout:
+        return "Your rows give other sums, as dart left out trees at random in training."
+    if not rebuilt.cover_agrees[at - rebuilt.entries.start]:
+        return (
+            f"{counts} They give another cover, so this one is of a sample (subsample), of other "
+            "rows, or of other weights or objective."
+        )
+    if _steps_fit(study, at) and not study.steps.settings.clipped:
+        return "Your rows give other sums: training may have had other labels or a base_margin."
+    return ""
 
 
 def _why_not(study: Study, at: int) -> str:

@@ -138,7 +138,8 @@ def _facts(study: Study, classes: str, listed: int) -> Markup:
         trees += f" of {classes}"
     facts: list[Content] = [f"{features}, {count(len(at), 'split')} in {trees}. "]
     facts.append(start_value(study, classes))
-    facts.append(tag("span", " Pick a number to trace it, or a heading to sort.", class_="xt-hint"))
+    hint = " Scroll, sort, or pick a number." if listed > 5 else " Pick a number to trace it."
+    facts.append(tag("span", hint, class_="xt-hint"))
     if study.late < len(forest) and len(at):
         splits = late_share(study, at, np.ones(len(at)))
         gain = late_share(study, at, forest.gain[at])

@@ -1,6 +1,7 @@
 """The numbers that `explore` shows, with no markup."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import Any
 
@@ -23,10 +24,24 @@ FEATURES = 500  # listed at most
 HELD_OUT = Metric("held_out_gain", "gain", False, "adds up what its splits gain on new rows")
 
 
+@dataclass(frozen=True)
+class Extras:
+    """What a caller knows beyond the model."""
+
+    names: Sequence[str] = ()  # of the features
+    labels: Labels = field(default_factory=dict)  # of the categories
+    classes: Sequence[Any] = ()  # of the outputs
+    dates: Collection[int] = ()  # the features that hold days since 1970
+    more: Scores = field(default_factory=dict)  # other measures, such as permutation
+    order: Sequence[int] = ()  # the features, as the table first lists them
+
+
 class Study:
     """A model, with whatever rows came with it. `classes` is always ALL or one class's name."""
 
-    def __init__(self, model: Model, X: Any, y: Any, held_out: Any, params: dict[str, Any]) -> None:
+    def __init__(
+        self, model: Model, X: Any, y: Any, held_out: Any, params: dict[str, Any], extras: Extras
+    ) -> None:
         options, params = split_params(model, params)
         by_row = (y, options.sample_weight, options.base_margin)
         if X is None and any(given is not None for given in by_row):
@@ -47,8 +62,11 @@ class Study:
         self.held = None if held_out is None else self._measure(model, held_out, options)
         self.metrics = METRICS | ({HELD_OUT.name: HELD_OUT} if self.held else {})
 
-        self.more: Scores = {}
-        self.order: list[int] = []
+        self.extras = extras
+        forest.names = list(extras.names) or forest.names
+        self.labels = self.labels | extras.labels
+        kind = "class" if forest.objective.startswith("multi") else "target"
+        self.classes = [f"{kind} {name}" for name in list(extras.classes) or range(forest.outputs)]
         best = forest.booster.attr("best_iteration")
         kept = min(int(best) + 1, forest.rounds) if best else forest.rounds
         self.late = int(forest.round_starts[kept])  # the first tree after the best round
@@ -66,16 +84,6 @@ class Study:
         require_known_g(model, self.steps)
         X, y = held_out
         return measure(self.steps, X, y, RowOptions(missing=options.missing), self.labels)
-
-    def name(
-        self, names: Sequence[str], labels: Labels, dates: Collection[int], classes: Sequence[Any]
-    ) -> None:
-        """Take the caller's words for the model's numbers."""
-        forest = self.forest
-        forest.names = list(names) or forest.names
-        self.labels, self.dates = self.labels | labels, dates
-        kind = "class" if forest.objective.startswith("multi") else "target"
-        self.classes = [f"{kind} {name}" for name in list(classes) or range(forest.outputs)]
 
     def _trees_of(self, classes: str) -> np.ndarray:
         if classes == ALL:
@@ -101,12 +109,12 @@ class Study:
             scores = summed_scores(self.forest, at)
         if self.held:
             scores[HELD_OUT.name] = self.held.by_feature(at)
-        return scores | self.more if classes == ALL else scores
+        return scores | self.extras.more if classes == ALL else scores
 
     def _listed(self, classes: str) -> list[int]:
         """The features, in the order of the table."""
-        if self.order and classes == ALL:
-            return self.order[:FEATURES]
+        if len(self.extras.order) and classes == ALL:
+            return [int(feature) for feature in self.extras.order[:FEATURES]]
         scores = self.scores(classes)
         features = np.sort(best_placed(scores, FEATURES))
         return features[np.argsort(-scores["total_gain"][features], kind="stable")].tolist()
@@ -156,6 +164,6 @@ class Study:
 
     def spell(self, node: Node) -> str:
         """A split's threshold."""
-        if node.feature in self.dates and abs(node.value) < 1e6:
+        if node.feature in self.extras.dates and abs(node.value) < 1e6:
             return np.datetime_as_string(np.datetime64(round(node.value * 1440), "m"), "auto")
         return in_full(node)
