@@ -92,7 +92,7 @@ class Model:
 
 def members_of(root: Node, leaves: np.ndarray) -> dict[int, np.ndarray]:
     """The rows of each node, given the leaf that each row reached."""
-    reached = {}
+    reached: dict[int, np.ndarray] = {}
     for node in reversed(list(root.walk())):
         if node.children:
             left, right = node.children

@@ -13,7 +13,7 @@ from .markup import Content, classes, html, tag
 from .text import num, plain, shortened, tint, width
 
 Span = tuple[float, float]
-Ticks = Mapping[float, str]
+Ticks = Mapping[Any, str]  # a place on the axis -> its label
 TOP, RIGHT = 22, 10  # pixels around the plot area
 SMALL = 11  # the type size of ticks
 

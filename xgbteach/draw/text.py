@@ -70,7 +70,7 @@ def plain(value: float | np.floating) -> str:
         return "0"
     if isinstance(value, int):
         return minus(str(value))
-    if 1e-7 < abs(value) < 1e15:
+    if 1e-7 < abs(float(value)) < 1e15:
         return minus(np.format_float_positional(value, trim="-"))
     return minus(np.format_float_scientific(value, trim="-"))
 

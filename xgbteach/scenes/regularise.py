@@ -17,7 +17,7 @@ from ..draw.text import num
 from ..draw.working import split_name
 from .inputs import Plots, chosen, setting_control
 from .parts import growth_note, leaf_reasons, linked_view, still_height
-from .scene import Control, Scene
+from .scene import Scene
 
 # In the order in which they act: λ sets every gain, then cuts are forbidden, then weak ones go.
 BRAKES = ("reg_lambda", "min_child_weight", "gamma")

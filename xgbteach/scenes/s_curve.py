@@ -113,7 +113,8 @@ def _cover_plot(model: Model, row: int, rounds: int) -> Markup:
 def _working(tree: Tree, row: int, rounds: int) -> Markup:
     margin, p, g, h = (float(v[row]) for v in (tree.margin, tree.prediction, tree.g, tree.h))
     facts = html(
-        "<p>Before round {}, <b>row {}</b> ({} = {}) has margin {}, so p = {} and g = p − y = {}.</p>",
+        "<p>Before round {}, <b>row {}</b> ({} = {}) has margin {}, "
+        "so p = {} and g = p − y = {}.</p>",
         rounds,
         row,
         tree.example.target,

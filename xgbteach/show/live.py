@@ -75,7 +75,8 @@ class Figure(ipywidgets.VBox):
     def set(self, **changes: Any) -> None:
         """Move one or several controls, and draw the parts that depend on them."""
         controls = {control.name: control for control in self.scene.controls}
-        following, given = {}, {}
+        following: State = {}  # what the moves bring with them, unless it is given too
+        given: State = {}
         for name, value in changes.items():
             if name not in controls:
                 raise ValueError(f"This figure has no {name!r}. It has {', '.join(controls)}.")

@@ -68,15 +68,20 @@ behaviours.push((root, figure) => {
       press(target);
     }
   });
-  // Keys that work a control are not notebook shortcuts. Jupyter looks for this attribute on
-  // the focused element itself.
-  window.addEventListener("keydown", ({ key, target, shiftKey, ctrlKey, metaKey }) => {
-    if (!root.contains(target)) return;
-    const runsCell = key === "Enter" && (shiftKey || ctrlKey || metaKey);
-    const ours = target.matches("input, select") || /^(Enter| |Arrow.*)$/.test(key);
-    target.toggleAttribute("data-lm-suppress-shortcuts", ours && !runsCell && !ctrlKey && !metaKey);
-  }, { capture: true, signal: figure.closed });
+  // Keys that work a control are not notebook shortcuts. JupyterLab hears keys after us. Notebook 7
+  // hears them first, unless the focused element has this attribute.
+  root.addEventListener("keydown", (event) => worksControl(event) && event.stopPropagation());
+  window.addEventListener(
+    "keydown",
+    (event) => root.contains(event.target) && event.target.toggleAttribute("data-lm-suppress-shortcuts", worksControl(event)),
+    { capture: true, signal: figure.closed },
+  );
 });
+
+function worksControl({ key, target, shiftKey, ctrlKey, metaKey }) {
+  if (ctrlKey || metaKey || (shiftKey && key === "Enter")) return false; // these save, or run the cell
+  return target.matches("input, select") || /^(Enter| |Arrow.*)$/.test(key);
+}
 
 const parsed = document.createElement("template");
 
