@@ -1,0 +1,251 @@
+"""Any small table: every figure's numbers are XGBoost's own."""
+
+import json
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+import xgboost as xgb
+from helpers import METRICS, soup, working
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import xgbteach as xt
+from xgbteach.core.search import cuts
+from xgbteach.core.trace import Model
+from xgbteach.draw.text import num
+from xgbteach.scenes.parts import CAN_GROW, leaf_reasons
+
+
+def random_example(seed):
+    """Ties, blanks, text, yes/no and any scale, with either objective."""
+    rng = np.random.default_rng(seed)
+    rows = int(rng.choice([4, 7, 12, 20, 40]))
+    kinds = [
+        lambda: rng.normal(size=rows) * 10.0 ** rng.integers(-5, 8),
+        lambda: rng.integers(0, 4, rows),
+        lambda: rng.random(rows) < 0.5,
+        lambda: rng.choice(list("abcdef")[: rng.integers(1, 7)], rows),
+    ]
+    table = pd.DataFrame()
+    for column in range(rng.integers(1, 9)):
+        values = pd.Series(kinds[rng.integers(0, 3 if seed % 2 else 4)]())
+        table[f"c{column}"] = values.mask(rng.random(rows) < 0.25) if rng.random() < 0.3 else values
+    params = {"reg_lambda": rng.choice([0, 1, 2.5]), "min_child_weight": rng.choice([0.1, 1])}
+    if rng.random() < 0.5:
+        table["y"] = rng.permutation(["no", "yes", *rng.choice(["no", "yes"], rows - 2)])
+        params["objective"] = rng.choice(["binary:logistic", "reg:squarederror"]).item()
+    else:
+        table["y"] = rng.integers(-20, 50, rows) * 10.0 ** rng.integers(-1, 5)
+    return xt.Example(table, "y", **params)
+
+
+def by_xgboost(example, rounds=1, **params):
+    """Trained by XGBoost's own route, from the example's table."""
+    X = example.table
+    y = X.pop(example.target)
+    y = y.cat.codes if y.dtype == "category" else y
+    method = "hist" if (X.dtypes == "category").any() else "exact"
+    params = {"max_depth": 3, "tree_method": method, "nthread": 1} | example.params | params
+    start = np.clip(y.mean(), 0.01, 0.99) if "logistic" in params.get("objective", "") else y.mean()
+    rows = xgb.DMatrix(X, y, enable_categorical=True)
+    return xgb.train({"base_score": start} | params, rows, rounds), rows
+
+
+def assert_shows(figure, booster):
+    page = soup(figure)
+    for metric in METRICS:
+        stored = booster.get_score(importance_type=metric)
+        for feature, name in enumerate(booster.feature_names):
+            shown = page.select_one(f'[data-pick="f{feature}.{metric}"]')["aria-label"]
+            assert re.split(": |, ", shown)[1] == num(stored.get(name, 0))
+    for node in page.select("[data-when^=n]"):
+        assert "✓ XGBoost stored" in node.text
+
+
+def random_edits(example, rng):
+    edits = []
+    for _ in range(rng.integers(0, 4)):
+        column = int(rng.integers(0, len(example.columns) + 1))
+        values = [*example.columns, example.label][column].values
+        if len(known := values[~np.isnan(values)]):
+            edits.append([int(rng.integers(0, len(example))), [[column, rng.choice(known).item()]]])
+    return edits
+
+
+examples = st.integers(0, 10**6).map(random_example)
+
+
+@settings(max_examples=40)
+@given(examples, st.integers(1, 5), st.integers(0, 99))
+def test_the_lab_shows_xgboosts_numbers_after_any_edits(example, depth, seed):
+    lab = xt.lab(depth, example=example)
+    lab.set(edits=random_edits(example, np.random.default_rng(seed)))
+    booster, _ = by_xgboost(lab.example, max_depth=depth)
+    assert_shows(lab, booster)
+    assert lab.example.train(depth).get_dump(with_stats=True) == booster.get_dump(with_stats=True)
+    ElementTree.fromstring(f"<div>{lab.html}</div>")
+
+
+@settings(max_examples=150)
+@given(examples)
+def test_rows_go_where_xgboost_sends_them_and_the_hand_search_agrees(example):
+    tree = Model(example, max_depth=2).tree()
+    booster, rows = by_xgboost(example, max_depth=2)
+    leaves = booster.predict(rows, pred_leaf=True).ravel()
+    assert [tree.path(row)[-1].id for row in range(len(example))] == leaves.tolist()
+    for node in tree.root.splits():
+        allowed = [c.gain for c in cuts(tree, tree.members[node.id]) if c.allowed(tree.settings)]
+        assert max(allowed) == pytest.approx(node.gain, rel=2e-3)
+    deeper = Model(example, max_depth=3).tree().root
+    grows = len(deeper.splits()) > len(tree.root.splits())
+    noise = max((node.gain for node in deeper.splits()), default=0) * 1e-6
+    if all(node.gain > noise for node in deeper.splits()):  # not a split on float32's rounding
+        assert (CAN_GROW in leaf_reasons(tree).values()) == grows
+
+
+@settings(max_examples=15)
+@given(examples)
+def test_the_other_figures_show_xgboosts_numbers(example):
+    booster, rows = by_xgboost(example, max_depth=1)
+    splits = xt.splits(booster)
+    if len(splits):
+        gain = num(splits.gain[0])
+        figure = xt.be_the_tree(example=example)
+        figure.set(xgboost="shown")
+        assert f"stored a gain of {gain}." in figure.html
+        assert f"and stored {gain}" in xt.two_bowls(example=example).html
+        value = booster.trees_to_dataframe().Gain[1] if "c" not in booster.feature_types else None
+        best = re.search(r"lowest point is at step (\S+),", xt.bowl("left side", example=example).html)
+        if value is not None:
+            shown = float(best[1].replace("−", "-").replace(",", ""))
+            assert shown == pytest.approx(value / 0.3, rel=0.03, abs=1e-6)
+        assert gain in xt.walkthrough(1, example=example).html
+
+    figure = xt.regularise(example=example)
+    figure.set(reg_lambda=3, min_child_weight=2)
+    assert_shows(figure, by_xgboost(example, reg_lambda=3, min_child_weight=2)[0])
+
+    figure = xt.boosting(example=example)
+    figure.set(rounds=4)
+    objective = figure.state["objective"]
+    assert_shows(figure, by_xgboost(example, 4, eta=0.07, objective=objective)[0])
+
+    figure = xt.trees_add_up(example=example)
+    figure.set(row=1, rounds=5)
+    prediction = by_xgboost(example, 5, max_depth=2)[0].predict(rows)[1]
+    assert f"predict says {num(float(prediction))}" in soup(figure).text
+
+    if example.label.words:
+        figure = xt.s_curve(example=example)
+        figure.set(rounds=3)
+        dump = by_xgboost(example, 3, objective="binary:logistic")[0].get_dump(with_stats=True)[2]
+        cover = float(re.search(r"cover=([\d.e-]+)", dump)[1])
+        assert f"stored cover {num(cover)}" in figure.html
+
+
+@pytest.mark.parametrize(
+    ("row", "weights", "totals", "says"),
+    [
+        (0, [0, 2], [0, 0.519], "f0 is no longer used"),
+        (1, [1, 1], [0.72, 0.854], "f0 rose from 0.265 to 0.72"),
+        (3, [2, 0], [0.573, 0], "f1 is no longer used"),
+    ],
+)
+def test_a_flip_and_its_undo(row, weights, totals, says):
+    def press(button):
+        lab.set(**json.loads(button["data-set"]))
+
+    lab = xt.lab()
+    opening = lab.html
+    press(soup(lab).select(".xt-rows button")[row])
+    scores = xt.importance(lab.example.train())
+    assert scores.weight.tolist() == weights
+    assert scores.total_gain.tolist() == pytest.approx(totals, abs=5e-4)
+    assert says in soup(lab).select_one(".xt-note").text
+    assert "was 0.75" in soup(lab).select_one('[data-pick="f1.total_gain"]').text
+    assert (lab.example.y != xt.toy_data()[1]).nonzero()[0].tolist() == [row]
+    press(soup(lab).select_one(".xt-note button"))
+    assert lab.html == opening
+
+
+def test_an_edit_leaves_the_users_table_and_example_alone():
+    table = xt.flats().table
+    example = xt.Example(table, "price")
+    lab = xt.lab(example=example)
+    lab.set(edits=[[2, [[0, 99], [3, 500]]]])
+    assert lab.example.table.loc[2].tolist() == [99, 4, "no", 500]
+    assert table.equals(example.table) and table.price[2] == 140
+    assert isinstance(lab.example, xt.Example)
+
+
+def test_splits_use_the_tables_own_words():
+    def root(x, y=(0, 0, 9, 9)):
+        return working(xt.lab(example=xt.Example(pd.DataFrame({"x": x, "y": y}), "y")), "n0")
+
+    assert "x is True" in root([False, False, True, True])
+    assert "x is yes" in root(["no", "no", "yes", "yes"])
+    assert "x is red" in root(["blue", "green", "red", "red"])
+    assert "x is blank" in root([1, 2, None, None])
+    assert "x < 20240312," in root([20240310, 20240310, 20240314, 20240314])
+    assert "x < 1.00003," in root([1.00001, 1.00002, 1.00004, 1.00005])
+    assert "x < 0.000003," in root([1e-6, 2e-6, 4e-6, 5e-6])
+    assert "0² ÷ (4 + 1)" in root([1, 2, 3, 4], [0.1, 0.2, 0.7, 1.3])
+
+
+def test_blanks_are_routed_by_xgboost():
+    table = pd.DataFrame({"x": [1, 2, 3, 4, None, None], "y": [9, 9, 0, 0, 9, 9]})
+    page = soup(xt.lab(1, example=xt.Example(table, "y")))
+    assert [row.th.text for row in page.select('tr[data-lit~="n1"]')] == ["0", "1", "4", "5"]
+    assert "yes, blank" in page.select_one(".xt-tree").text
+
+
+def test_the_scatter_has_two_chosen_columns_or_the_target():
+    lab = xt.lab(example=xt.flats())
+    assert lab.controls["plot"].value == "size and garden" and len(lab.controls["plot"].options) == 3
+    lab.set(plot="size and floor")
+    assert "plotted by size and floor" in lab.html
+    single = xt.lab(example=xt.Example(xt.flats().table[["size", "price"]], "price"))
+    assert "plotted by size and price" in single.html and "plot" not in single.controls
+
+
+def test_a_file_as_people_save_it_gives_the_same_example(tmp_path):
+    text = xt.flats().table.to_csv(index=False, sep=";").replace(";yes;2", ";Yes;2")
+    (tmp_path / "flats.csv").write_text(f"Flats for sale\n\n{text}")
+    example = xt.Example(tmp_path / "flats.csv", "PRICE")
+    assert xt.importance(example.train()).equals(xt.importance(xt.flats().train()))
+
+
+FOUR = pd.DataFrame({"x": [1, 2, 3, 4], "y": [0, 0, 1, 1]})
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: xt.Example(FOUR[:3], "y"), "4 to 40 rows"),
+        (lambda: xt.Example(pd.concat([FOUR] * 11), "y"), "xt.explore"),
+        (lambda: xt.Example(FOUR.assign(**dict.fromkeys("abcdefgh", 1)), "y"), "xt.explore"),
+        (lambda: xt.Example(FOUR, "z"), "The columns: x, y"),
+        (lambda: xt.Example(FOUR.assign(y=list("abca")), "y"), "two labels"),
+        (lambda: xt.Example(FOUR.assign(y=[1, None, 2, 3]), "y"), "Row 1"),
+        (lambda: xt.Example(FOUR.assign(x=[1, "a", 2, 3]), "y"), "all numbers or all text"),
+        (lambda: xt.Example(FOUR.assign(x=np.inf), "y"), "larger unit"),
+        (lambda: xt.Example(FOUR, "x", objective="binary:logistic"), "0 and 1"),
+        (lambda: xt.Example(FOUR, "y", objective="count:poisson"), "xt.explore"),
+        (lambda: xt.Example(FOUR, "y", subsample=0.5), "subsample"),
+        (lambda: xt.Example(FOUR.to_numpy(), "y"), "DataFrame"),
+        (lambda: xt.lab(*xt.toy_data()), r"example=xt.Example\("),
+        (lambda: xt.be_the_tree(*xt.toy_data()), r"example=xt.Example\("),
+        (lambda: xt.lab(FOUR), r"example=xt.Example\("),
+        (lambda: xt.lab(example=FOUR), r"example=xt.Example\("),
+        (lambda: xt.lab(xt.flats()), "by name"),
+        (lambda: xt.lab(data_seed=3, example=xt.flats()), "either"),
+        (lambda: xt.s_curve(example=xt.flats()), "two labels"),
+        (lambda: xt.bowl("middle"), "left side"),
+    ],
+)
+def test_what_cannot_be_taught_with_is_named(call, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        call()
