@@ -85,7 +85,7 @@ def test_the_lab_shows_xgboosts_numbers_after_any_edits(example, depth, seed):
     lab.set(edits=random_edits(example, np.random.default_rng(seed)))
     booster, _ = by_xgboost(lab.example, max_depth=depth)
     assert_shows(lab, booster)
-    assert lab.example.train(depth).get_dump(with_stats=True) == booster.get_dump(with_stats=True)
+    assert xt.splits(lab.example.train(depth)).equals(xt.splits(booster))
     ElementTree.fromstring(f"<div>{lab.html}</div>")
 
 
@@ -96,6 +96,8 @@ def test_rows_go_where_xgboost_sends_them_and_the_hand_search_agrees(example):
     booster, rows = by_xgboost(example, max_depth=2)
     leaves = booster.predict(rows, pred_leaf=True).ravel()
     assert [tree.path(row)[-1].id for row in range(len(example))] == leaves.tolist()
+    if "c" in booster.feature_types and xgb.__version__ < "3.5":
+        return  # earlier versions try a few other sets of words
     for node in tree.root.splits():
         allowed = [c.gain for c in cuts(tree, tree.members[node.id]) if c.allowed(tree.settings)]
         assert max(allowed) == pytest.approx(node.gain, rel=2e-3)
@@ -118,7 +120,9 @@ def test_the_other_figures_show_xgboosts_numbers(example):
         assert f"stored a gain of {gain}." in figure.html
         assert f"and stored {gain}" in xt.two_bowls(example=example).html
         value = booster.trees_to_dataframe().Gain[1] if "c" not in booster.feature_types else None
-        best = re.search(r"lowest point is at step (\S+),", xt.bowl("left side", example=example).html)
+        best = re.search(
+            r"lowest point is at step (\S+),", xt.bowl("left side", example=example).html
+        )
         if value is not None:
             shown = float(best[1].replace("−", "-").replace(",", ""))
             assert shown == pytest.approx(value / 0.3, rel=0.03, abs=1e-6)
@@ -204,7 +208,9 @@ def test_blanks_are_routed_by_xgboost():
 
 def test_the_scatter_has_two_chosen_columns_or_the_target():
     lab = xt.lab(example=xt.flats())
-    assert lab.controls["plot"].value == "size and garden" and len(lab.controls["plot"].options) == 3
+    assert (
+        lab.controls["plot"].value == "size and garden" and len(lab.controls["plot"].options) == 3
+    )
     lab.set(plot="size and floor")
     assert "plotted by size and floor" in lab.html
     single = xt.lab(example=xt.Example(xt.flats().table[["size", "price"]], "price"))

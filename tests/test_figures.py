@@ -1,54 +1,154 @@
 """What each figure says, without a browser."""
 
 import base64
+import json
 import re
+from functools import partial
 from itertools import product
 from xml.etree import ElementTree
 
+import ipywidgets
 import numpy as np
+import pandas as pd
 import pytest
-import xgboost as xgb
 from helpers import METRICS, soup, working
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.dummy import DummyRegressor
+from sklearn.inspection import permutation_importance
 
 import xgbteach as xt
-from xgbteach.draw.text import num
-from xgbteach.scenes.scene import frames, styles
-from xgbteach.show.live import STILL_WIDTH
+from xgbteach.core.objectives import LOGISTIC
+from xgbteach.course.experiments import planted
+from xgbteach.draw.markup import html, tag
+from xgbteach.draw.text import exact, num
+from xgbteach.scenes.scene import Control, Scene, frames
+from xgbteach.show import still
+from xgbteach.show.assets import styles
+from xgbteach.show.frozen import freeze
+from xgbteach.show.live import Figure
 
-FIGURES = [xt.lab, xt.walkthrough, xt.be_the_tree, xt.regularise, xt.boosting]
-FIGURES += [xt.seed_ranks, xt.weak_signal, xt.copied_column, xt.fever_and_cough]
+OF_ROWS = [xt.lab, xt.walkthrough, xt.be_the_tree, xt.regularise, xt.boosting, xt.bowl]
+OF_ROWS += [xt.two_bowls, xt.trees_add_up, xt.s_curve, xt.shap_pushes, xt.shuffle, xt.new_rows]
+FIGURES = [*OF_ROWS, xt.seed_ranks, xt.weak_signal, xt.copied_column, xt.fever_and_cough]
+each = partial(pytest.mark.parametrize, "make", ids=lambda make: make.__name__)
 
 
 @pytest.mark.parametrize(
     ("value", "text"),
     [(0.375, "0.375"), (0.0625, "0.063"), (-0.0, "0"), (-0.1, "−0.1"), (0.00863, "0.0086"),
-     (123.456, "123.46"), (3200, "3,200"), (999_999, "999,999"), (492_622_368, "492.6M")],
+     (123.456, "123.46"), (3200, "3,200"), (999_999, "999,999"), (492_622_368, "492.6M"),
+     (1.51e10, "15,100M")],
 )  # fmt: skip
 def test_numbers(value, text):
     assert num(value) == text
 
 
-@pytest.mark.parametrize("make", [*FIGURES, lambda: xt.explore(xt.train_toy(), *xt.toy_data())])
+def test_a_threshold_in_full():
+    assert [exact(v) for v in (20240312, -0.1, 1e-9)] == ["20240312", "−0.1", "1e−09"]
+
+
+def test_markup_escapes_unless_it_is_ours():
+    made = tag("p", "<a>", [html("<b>{}</b>", "&")], title='"x"', hidden=True, id=None)
+    assert made == '<p title="&#34;x&#34;" hidden="">&lt;a&gt;<b>&amp;</b></p>'
+    assert Figure(Scene("", [lambda: "<i>"])).html == "&lt;i&gt;"
+
+
+@each(OF_ROWS)
+def test_names_with_markup_are_text_in_every_state(make):
+    name, category, target, label = (f"<u a='{n}'>\"&{{}}" for n in "1234")
+    table = pd.DataFrame(
+        {
+            name: [1, 5, 2, 6, 3, 7, 4, 8, 9, 0],
+            "</script><u>": [category, "<u>", "<u>", category] * 2 + ["</svg><u>"] * 2,
+            "[z]": range(10),
+            target: [label, "<u>b", label, label, "<u>b", "<u>b", label, "<u>b", "<u>b", label],
+        }
+    )
+    figure = make(example=xt.Example(table, target, min_child_weight=0))
+    moves = [{c.name: v} for c in figure.scene.controls for v in [*c.values[:3], *c.values[-1:]]]
+    if make is xt.lab:
+        moves.append({"edits": [[0, [[1, 0], [3, 0]]]]})
+    for move in [{}, *moves]:
+        figure.set(**move)
+        page = ElementTree.fromstring(f"<div>{figure.view.frame}{figure.html}</div>")
+        assert not [*page.iter("u"), *page.iter("script")]
+        text = "".join(page.itertext())
+        assert "<u" in text and "&lt;" not in text and "&#" not in text
+
+
+@each(FIGURES)
 def test_every_figure_has_a_well_formed_still(make, monkeypatch):
     shown = []
     monkeypatch.delenv("JPY_SESSION_NAME", raising=False)
     monkeypatch.setattr("xgbteach.show.live.display", lambda bundle, raw: shown.append(bundle))
-    make()._ipython_display_()
+    figure = make()
+    figure._ipython_display_()
     assert "application/vnd.jupyter.widget-view+json" in shown[0]
-    image = re.search(
-        r'<img alt="[^"]+" src="data:image/svg\+xml;base64,(.*?)"', shown[0]["text/html"]
+    image = re.search(r'src="data:image/svg\+xml;base64,(.*?)"', shown[0]["text/html"])
+    assert soup(figure).text in "".join(
+        ElementTree.fromstring(base64.b64decode(image[1])).itertext()
     )
-    assert (
-        "f0" in (text := "".join(ElementTree.fromstring(base64.b64decode(image[1])).itertext()))
-        or "truth" in text
-    )
+
+
+def test_stills_are_not_clipped(page):
+    flats = [make(example=xt.flats()) for make in OF_ROWS if make is not xt.s_curve]
+    clipped = []
+    for figure in [make() for make in FIGURES] + flats:
+        view = f'<div class="xt" style="width: {still.WIDTH}px">{figure.html}</div>'
+        page.set_content(f"<!doctype html><style>{styles()}</style>{view}")
+        if (height := page.locator(".xt").bounding_box()["height"]) > figure.scene.height:
+            clipped.append((figure.scene.caption, height, figure.scene.height))
+    assert clipped == []
+
+
+def test_controls_and_set_move_each_other():
+    lab = xt.lab()
+    assert list(lab.controls) == ["max_depth", "data_seed", "label_seed"]
+    lab.set(edits=[[3, [[2, 1]]]])
+    lab.controls["data_seed"].value = 3
+    assert lab.html == xt.lab(data_seed=3).html  # new rows start without edits
+    lab.set(max_depth=np.int64(2))
+    assert lab.controls["max_depth"].value == 2 and json.dumps(lab.state)
+    for change, message in [
+        ({"depth": 1}, "no 'depth'"),
+        ({"edits": [[0, [[2, 1e30]]]]}, "between"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            lab.set(**change)
+    assert lab.html == xt.lab(2, 3).html and lab.state["edits"] == []
+
+
+def test_close_frees_every_widget():
+    instances = ipywidgets.widgets.widget._instances
+    before = set(instances)
+    lab = xt.lab(example=xt.flats())
+    assert lab.controls and set(instances) > before
+    lab.close()
+    lab.close()
+    assert set(instances) <= before
+
+
+def test_only_cheap_states_are_drawn_ahead(monkeypatch):
+    drawn = []
+    figure = Figure(Scene("", [lambda n: drawn.append(n) or str(n)], [Control("n", 0, range(9))]))
+    monkeypatch.setattr("xgbteach.show.live.SPARE", 9)
+    figure.view._handle_custom_msg({"ahead": [{"n": 1}, {"n": 2}]}, [])
+    figure.set(n=1)
+    assert drawn == [0, 1, 2] and figure.html == "1"
+    monkeypatch.setattr("xgbteach.show.live.CHEAP", 0)
+    figure.set(n=5)
+    assert not figure.view.cheap
+
+
+def test_a_page_opens_where_the_figure_stands():
+    lab = xt.lab(example=xt.flats())
+    lab.set(max_depth=1, edits=[[0, [[3, 95]]]])
+    assert "price 90 → 95" in freeze(lab.scene, lab.state)
 
 
 def test_lab_writes_out_sums():
     lab = xt.lab()
-    assert list(lab.controls) == ["max_depth", "data_seed", "label_seed"]
     assert "(0.354 + 0.396) ÷ 2 = 0.375 ✓ get_score says 0.375" in working(lab, "f1.gain")
     assert "5 + 3 = 8" in working(lab, "f1.total_cover")
     assert "1.042 + 0.042 − 0.818 ≈ 0.265 ✓ XGBoost stored 0.265" in working(lab, "n0")
@@ -63,12 +163,14 @@ def test_lab_never_looks_broken():
     assert "no split" in lab.html and "★" not in soup(lab).select_one(".xt-scores").text
 
 
-@given(st.integers(1, 5), st.integers(0, 199), st.integers(0, 199))
+@settings(max_examples=25)
+@given(st.integers(1, 5), st.integers(0, 10**9), st.integers(0, 199))
 def test_lab_shows_xgboosts_scores_and_knows_if_depth_matters(depth, data_seed, label_seed):
     lab = xt.lab(depth, data_seed, label_seed)
+    page = soup(lab)
     booster, deeper = (xt.train_toy(d, data_seed, label_seed) for d in (depth, depth + 1))
     for feature, metric in product(["f0", "f1"], METRICS):
-        shown = soup(lab).select_one(f'[data-pick="{feature}.{metric}"]').text.lstrip("★ ")
+        shown = page.select_one(f'[data-pick="{feature}.{metric}"]').text.lstrip("★ ")
         stored = booster.get_score(importance_type=metric).get(feature, 0)
         assert float(shown) == pytest.approx(stored, abs=6e-4)
     assert ("More depth would grow" in lab.html) == (booster.get_dump() != deeper.get_dump())
@@ -77,96 +179,84 @@ def test_lab_shows_xgboosts_scores_and_knows_if_depth_matters(depth, data_seed, 
 def test_be_the_tree():
     figure = xt.be_the_tree()
     assert "XGBoost chose" not in figure.html
+    assert len(soup(figure).select("circle[data-after]")) == 17  # all but the cut in hand
     figure.set(xgboost="shown")
-    assert "Yours gains 0.306 less" in figure.html
+    assert "Yours gains 0.306 less" in figure.html and "data-after" not in figure.html
     figure.set(cut=5)
     assert "So did you" in figure.html and "G = −2.5, H = 5" in figure.html
 
 
+def fates(figure):
+    return [item.b.text for item in soup(figure).select(".xt-fates li")]
+
+
 @pytest.mark.parametrize(
-    ("move", "fates"),
+    ("move", "expected"),
     [
-        ({"gamma": 0.3}, ["under gamma, but", "stays", "stays"]),
-        ({"gamma": 0.4}, ["by gamma"] * 3),
-        ({"min_child_weight": 2}, ["stays", "stays", "by min_child_weight"]),
-        ({"reg_lambda": 3}, ["replaced", "above it", "above it"]),
-        ({"reg_lambda": 10}, ["by reg_lambda", "", ""]),
+        ({"gamma": 0.3}, ["stays"] * 3),
+        ({"gamma": 0.4}, ["removed by gamma"] * 3),
+        ({"min_child_weight": 2}, ["stays", "stays", "removed by min_child_weight"]),
+        ({"reg_lambda": 3, "gamma": 0.25}, ["removed by reg_lambda"] * 3),
+        ({"reg_lambda": 2, "gamma": 0.3}, ["removed by gamma"] * 3),
     ],
 )
-def test_a_vanished_split_names_its_rule(move, fates):
+def test_a_vanished_split_names_its_brake(move, expected):
     figure = xt.regularise()
     figure.set(**move)
-    for item, fate in zip(soup(figure).select(".xt-fates li"), fates, strict=True):
-        assert fate in item.text
+    assert fates(figure) == expected
 
 
-def test_a_split_stays_only_if_xgboost_made_it():
-    figure, usual = xt.regularise(), xt.splits(xt.train_toy()).threshold
-    for lam, gamma, weight in product([0, 1, 3, 10], [0, 0.2, 0.35, 0.5], [1, 2, 4]):
-        params = {"reg_lambda": lam, "gamma": gamma, "min_child_weight": weight}
-        figure.set(**params)
-        made = xt.splits(xt.train_toy(**params)).threshold.tolist()
-        for item, threshold in zip(soup(figure).select(".xt-fates li"), usual):
-            assert "stays" not in item.text or threshold in made
-        assert (usual[0] in made[:1]) == ("stays" in soup(figure).select_one(".xt-fates li").text)
+@pytest.mark.slow
+def test_in_every_state_the_brake_named_is_one_that_xgboost_confirms():
+    figure, usual = xt.regularise(), xt.splits(xt.train_toy())
+    names = ["reg_lambda", "gamma", "min_child_weight"]
+
+    def made(**params):
+        splits = xt.splits(xt.train_toy(**params))
+        found = set(zip(splits.threshold, splits.cover))
+        return [split in found for split in zip(usual.threshold, usual.cover)]
+
+    for values in product(*(c.values for c in figure.scene.controls if c.name in names)):
+        state = dict(zip(names, values))
+        figure.set(**state)
+        for split, fate in enumerate(fates(figure)):
+            assert (fate == "stays") == made(**state)[split]
+            if fate == "removed by gamma":
+                assert made(**state | {"gamma": 0})[split]
+            elif fate == "removed by min_child_weight":
+                assert made(reg_lambda=state["reg_lambda"])[split]
+            elif fate == "removed by reg_lambda":
+                assert not made(reg_lambda=state["reg_lambda"])[split]
 
 
-def test_the_slow_experiment_shows_progress():
+def test_the_bowl_is_the_rows_own_loss():
+    figure = xt.bowl()
+    for step, penalty in product(figure.scene.controls[0].values[::3], [0, 5]):
+        figure.set(step=step, reg_lambda=penalty)
+        y = xt.toy_data()[1]
+        change = (((0.5 + step - y) ** 2 - (0.5 - y) ** 2).sum() + penalty * step**2) / 2
+        assert soup(figure).select_one(".xt-sum b").text == num(round(change, 9))
+        assert "too." in figure.html
+    classifier = xt.bowl(example=xt.Example(xt.lab().example.table, "y", objective=LOGISTIC.name))
+    classifier.set(step=classifier.scene.controls[0].values[-1])
+    assert "exact only near step 0" in classifier.html
+
+
+def test_the_slow_experiment_shows_progress_once():
     scene = xt.seed_ranks().scene
-    *progress, result = frames(scene.parts[0], scene.opening)
-    assert "Run 7 of 20" in progress[6] and "<progress" not in result
+    state = scene.opening | {"subsample": 0.5}
+    first, *_, result = frames(scene.parts[0], state)
+    assert "Run 1 of 20" in first and "<progress" not in result
+    assert list(frames(scene.parts[0], state)) == [result]
 
 
-@pytest.mark.parametrize("seeds", [(0, 0), (3, 0), (2, 1), (168, 168)])
-def test_walkthrough_follows_the_model(seeds):
-    page, table = soup(xt.walkthrough(6, *seeds)), xt.splits(xt.train_toy(6, *seeds))
-    answers = [answer.text for answer in page.select(".xt-revealed .xt-answer")]
-    assert len(answers) == 9 + len(table) == len(page.select(".xt-slide")) / 2
-    for answer, split in zip(answers[2:], table.itertuples()):
-        assert answer.startswith(f"{split.feature} < {num(split.threshold)}")
-        assert answer.endswith(num(split.gain))
-    assert ("every score is 0" in answers[-1]) == table.empty
+def test_permutation_is_scikit_learns():
+    trial = planted.trial(planted.weak_signal, 0, 10)
 
+    def scorer(_, X, y):
+        return -LOGISTIC.loss(trial.booster.inplace_predict(X, predict_type="margin"), y).mean()
 
-@pytest.fixture(scope="module")
-def wide():
-    X = np.random.default_rng(0).normal(size=(600, 700))
-    y = np.digitize(X[:, 0] + X[:, 5] * X[:, 9], [-0.5, 0.5])
-    return xgb.XGBClassifier(n_estimators=3, max_depth=8, max_bin=16).fit(X, y), X, y
-
-
-def test_explore_lists_every_split_largest_first(wide):
-    figure, table = xt.explore(*wide), xt.splits(wide[0]).query("feature == 'f0'")
-    assert len(soup(figure).select(".xt-long tbody tr")) == 500 and "700 features" in figure.html
-    listed = []
-    for page in range(-(-len(table) // 5)):
-        figure.set(feature=0, metric="total_gain", page=page)
-        listed += re.findall(r"tree (\d+), node (\d+)", figure.html)
-    best_first = table.sort_values("gain", ascending=False, kind="stable")
-    assert listed == [(str(s.tree), str(s.node)) for s in best_first.itertuples()]
-
-
-def test_explore_by_class(wide):
-    figure, table = xt.explore(wide[0]), xt.splits(wide[0])
-    figure.controls["classes"].value = "class 2"
-    own = table.query("output == 2 and feature == 'f0'").gain.sum()
-    assert soup(figure).select_one('[data-pick="f0.total_gain"]').text.endswith(num(own))
-    assert figure.controls["tree"].value == 2 and "get_score" not in figure.html
-
-
-def test_changing_tree_returns_to_its_root(wide):
-    figure = xt.explore(wide[0])
-    figure.set(top=7)
-    assert "from node 7" in figure.html
-    figure.set(tree=4)
-    assert "Tree 4" in figure.html and "from node" not in figure.html
-
-
-def test_stills_are_not_clipped(page, wide):
-    figures = [make() for make in FIGURES] + [xt.explore(*wide)]
-    for figure in figures:
-        view = f'<div class="xt" style="width: {STILL_WIDTH}px">{figure.html}</div>'
-        page.set_content(f"<!doctype html><style>{styles()}</style>{view}")
-        assert page.locator(".xt").bounding_box()["height"] <= figure.scene.height, (
-            figure.scene.caption
-        )
+    theirs = permutation_importance(
+        DummyRegressor(), *trial.held_out, scoring=scorer, random_state=0
+    )
+    assert trial.scores()["permutation"] == pytest.approx(theirs.importances_mean, abs=1e-6)

@@ -41,7 +41,10 @@ def make_cut(tree: Tree, feature: int, left_rows: np.ndarray, right_rows: np.nda
 
 
 def _ways_to_cut(tree: Tree, rows: np.ndarray, feature: int) -> Iterator[np.ndarray]:
-    """Which of `rows` go left. Blanks are tried on the right, then the left, then alone."""
+    """Which of `rows` go left. Blanks are tried on the right, then the left, then alone.
+
+    XGBoost does not try them alone against every word of a text column.
+    """
     column = tree.example.columns[feature]
     x = column.values[rows].astype(np.float32)  # XGBoost compares in float32
     blank = np.isnan(x)
@@ -59,7 +62,8 @@ def _ways_to_cut(tree: Tree, rows: np.ndarray, feature: int) -> Iterator[np.ndar
     if blank.any() and values:
         for way in ways:
             yield way | blank
-        yield ~blank
+        if len(values) == 1 or len(values) != len(column.words) or not column.is_text:
+            yield ~blank
 
 
 def _step(tree: Tree, rows: np.ndarray) -> float:

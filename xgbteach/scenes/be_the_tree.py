@@ -68,8 +68,10 @@ def _note(root: RootCuts, mine: Cut, shown: bool) -> Markup:
         yours = "So did you."
     elif not mine.allowed(root.tree.settings):
         yours = "min_child_weight forbids yours."
-    elif best.gain - mine.gain <= 1e-6 * best.gain:
+    elif abs(best.gain - mine.gain) <= 1e-5 * best.gain:
         yours = "Yours gains as much."
+    elif mine.gain > best.gain:
+        yours = "Yours gains more, but XGBoost tries only some sets of words."
     else:
         yours = f"Yours gains {num(best.gain - mine.gain)} less."
     choice = html("<b>★ XGBoost chose</b> {}", split_name(split))

@@ -13,18 +13,21 @@ from .scene import Control
 class RootCuts:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
+        self.chosen: Cut | None = None  # by XGBoost
+        every = cuts(tree, tree.members[0])
+        if tree.root.children:
+            sides = (tree.members[side.id] for side in tree.root.children)
+            self.chosen = make_cut(tree, tree.root.feature, *sides)
+            if not any(map(self.is_chosen, every)):  # its versions put words in other orders
+                every.append(self.chosen)
+
         self.by_name: dict[str, list[Cut]] = {}  # from the fewest rows on the left to the most
-        for cut in cuts(tree, tree.members[0]):
+        for cut in every:
             self.by_name.setdefault(tree.example.names[cut.feature], []).append(cut)
         if not self.by_name:
             raise ValueError("Every row has the same features, so there is nowhere to cut.")
         for own in self.by_name.values():
             own.sort(key=lambda cut: len(cut.left_rows))
-
-        self.chosen: Cut | None = None  # by XGBoost
-        if tree.root.children:
-            sides = (tree.members[side.id] for side in tree.root.children)
-            self.chosen = make_cut(tree, tree.root.feature, *sides)
 
     def controls(self, at_chosen: bool) -> list[Control]:
         """`feature` and `cut`, which open at XGBoost's choice or else at an early cut."""
@@ -56,6 +59,8 @@ class RootCuts:
         left, right = column.values[cut.left_rows], column.values[cut.right_rows]
         if np.isnan(right).all():
             words = "is not blank"
+        elif np.isnan(left).all():
+            words = "is blank"
         elif column.words:
             words = "is " + " or ".join(dict.fromkeys(cells(column)[row] for row in cut.left_rows))
         else:
