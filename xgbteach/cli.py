@@ -53,11 +53,13 @@ def _handout(command: ArgumentParser) -> None:
         type=Path,
         default=[],
         metavar="NOTEBOOK",
-        help="default: the whole course",
+        help="a notebook, or a folder of them (default: the lessons that come with xgbteach)",
     )
-    add("-o", "--output", type=Path, required=True, metavar="DIR")
-    add("--no-solutions", action="store_true", default=False, help="leave out answers and notes")
-    add("--no-code", action="store_true", default=False, help="leave out the code")
+    _output(command, "DIR")
+    add("--no-solutions", action="store_true", help="leave out answers and notes, and list them")
+    add("--no-code", action="store_true", help="leave out the code, and the notebook to download")
+    add("--allow-errors", action="store_true", help="show a cell's error, and go on")
+    add("--timeout", type=int, metavar="SECONDS", help="for each cell (default: none)")
 
 
 def _worksheet(command: ArgumentParser) -> None:
@@ -71,15 +73,15 @@ def _worksheet(command: ArgumentParser) -> None:
 
 def _report(command: ArgumentParser) -> None:
     command.add_argument(
-        "file", type=Path, metavar="FILE", help="json, ubj, csv, tsv, xlsx, parquet"
+        "file", type=Path, metavar="FILE", help="json, ubj, csv, tsv, txt, xlsx, parquet"
     )
     _output(command, "FILE.html")
     add = command.add_argument_group("for a table").add_argument
     add("--target", metavar="COLUMN", help="the column to predict (default: the last)")
     add("--task", choices=["classification", "regression"], help="default: from the target")
-    add("--rounds", type=int, help="default: as many as help")
+    add("--rounds", type=int, help="default: stop when held-out rows no longer gain")
     add("--max-depth", type=int, help="default: 4")
-    add("--keep", action="append", metavar="COLUMN", help="never set this column aside; repeatable")
+    add("--keep", action="append", metavar="COLUMN", help="never set it aside; repeatable")
     add("--drop", action="append", metavar="COLUMN", help="leave this column out; repeatable")
     add("--header", action=BooleanOptionalAction, help="whether the first row holds the names")
     add("--decimal", choices=[".", ","], metavar="MARK", help=". or , where 1,234 is ambiguous")
@@ -123,7 +125,7 @@ def _call(command: str, options: dict[str, Any], for_jupyter: list[str]) -> None
 
         open_lab(options["folder"], for_jupyter)
     elif command == "handout":
-        from .export.handout import write_handouts
+        from .export.site import write_handouts
 
         write_handouts(**options)
     elif command == "worksheet":

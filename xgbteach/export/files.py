@@ -23,7 +23,7 @@ def guard(page: Path, source: str, force: bool, beside: Iterable[Path] = ()) -> 
 
     `source` is any text that stays the same while replacing the page loses nothing.
     """
-    stamp = stamp_of(page)
+    stamp = _stamp(page)
     for path in [page, *beside]:
         if path.is_dir():
             raise ValueError(f"{path} is a folder, so no file can be written there.")
@@ -31,7 +31,7 @@ def guard(page: Path, source: str, force: bool, beside: Iterable[Path] = ()) -> 
             continue
         if stamp is None:
             reason = "does not carry xgbteach's mark"
-        elif stamp.source != _fingerprint(_bytes(source)):
+        elif not is_from(page, source):
             reason = "was written from another source"
         elif _fingerprint(STAMP.sub(b"", path.read_bytes())) not in stamp.files:
             reason = "has been changed since it was written"
@@ -52,7 +52,12 @@ def write(page: Path, html: str, source: str, beside: Mapping[Path, str] | None 
         print(f"Wrote {path}", flush=True)
 
 
-def stamp_of(page: Path) -> Stamp | None:
+def is_from(page: Path, source: str) -> bool:
+    stamp = _stamp(page)
+    return stamp is not None and stamp.source == _fingerprint(_bytes(source))
+
+
+def _stamp(page: Path) -> Stamp | None:
     found = STAMP.search(page.read_bytes()) if page.is_file() else None
     if found is None:
         return None

@@ -1,5 +1,7 @@
-"""One self-contained HTML page, and its way onto the disk."""
+"""One self-contained HTML page."""
 
+from base64 import b64encode
+from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -8,6 +10,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..show.assets import script, static, styles
 
+
+def data_address(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{b64encode(content).decode()}"
+
+
+def font(name: str) -> str:
+    return data_address("font/woff2", (files("xgbteach") / f"static/fonts/{name}").read_bytes())
+
+
 TEMPLATES = Environment(
     loader=PackageLoader("xgbteach.export"),
     autoescape=True,
@@ -15,7 +26,7 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.globals.update(static=static, styles=styles, script=script)
+TEMPLATES.globals.update(static=static, styles=styles, script=script, font=font)
 
 
 def page(template: str, title: str, **values: Any) -> str:

@@ -1,0 +1,135 @@
+"""A cell's outputs as JupyterLab shows them, or a note where a page cannot."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from bs4 import BeautifulSoup
+from markupsafe import Markup
+from nbconvert.filters import ansi2html
+from nbformat import NotebookNode
+
+from ..draw.markup import tag, together
+from .figures import without_secrets
+from .page import data_address
+from .prose import markdown, offline, parsed
+from .setting import Setting
+from .solutions import is_kept
+from .widgets import model_of
+
+PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp")
+FETCHES = re.compile(r"https?://[^\s\"']*(cdn|\.js\b)|require(js)?\(\[")
+BOXES = ("BoxModel", "VBoxModel", "HBoxModel", "GridBoxModel")
+FOLDED_BOXES = ("AccordionModel", "TabModel", "StackModel")
+
+
+def outputs(holder: Mapping[str, Any], cell: NotebookNode, setting: Setting) -> Markup:
+    """The outputs of `holder`: the cell itself, or an Output widget in it."""
+    return together(_output(output, cell, setting) for output in holder.get("outputs", []))
+
+
+def _output(output: Mapping[str, Any], cell: NotebookNode, setting: Setting) -> Markup:
+    if model := model_of(output):
+        return _widget(model, cell, setting)
+    if "data" in output:
+        return _richest(output, cell, setting)
+    return _text(output.get("text") or "\n".join(output.get("traceback", [])))
+
+
+def _richest(output: Mapping[str, Any], cell: NotebookNode, setting: Setting) -> Markup:
+    data = output["data"]
+    if "text/html" in data:
+        soup = parsed(data["text/html"])
+        if not _needs_network(soup):
+            return _scrolling(offline(soup, cell, setting))
+    if prose := data.get("text/markdown") or data.get("text/latex"):
+        return markdown(prose, cell, setting)
+    for kind in PICTURES:
+        if kind in data:
+            return _picture(kind, data[kind], output.get("metadata", {}).get(kind, {}), cell)
+    if "application/json" in data:
+        return _text(json.dumps(data["application/json"], indent=2, ensure_ascii=False))
+    if unknown := sorted(set(data) - {"text/plain"}):
+        return tag("p", setting.missing(cell, f"This output ({unknown[0]}) needs Jupyter."))
+    return _text(data.get("text/plain", ""))
+
+
+def _needs_network(soup: BeautifulSoup) -> bool:
+    scripts = soup.select("script")
+    return any(script.has_attr("src") or FETCHES.search(script.text) for script in scripts)
+
+
+def _picture(kind: str, content: str, about: Mapping[str, Any], cell: NotebookNode) -> Markup:
+    if kind == "image/svg+xml":
+        address = data_address(kind, content.encode())
+    else:
+        address = f"data:{kind};base64,{content.strip()}"
+    alt = cell.metadata.get("alt") or about.get("alt") or f"The picture of cell {cell.number}"
+    return _scrolling(tag("img", alt=alt, src=address, width=about.get("width")))
+
+
+def _text(text: str) -> Markup:
+    if not text:
+        return Markup()
+    return tag("pre", Markup(ansi2html(text)), class_="output", tabindex=0)
+
+
+def _scrolling(content: Markup) -> Markup:
+    return tag("div", content, class_="output scroll", tabindex=0)
+
+
+def _widget(model: str, cell: NotebookNode, setting: Setting) -> Markup:
+    widgets = setting.widgets
+    if model in widgets.figures:
+        return _figure(widgets.figures[model], cell, setting)
+    state = widgets.states.get(model, {})
+    kind = state.get("_model_name")
+    if kind in BOXES:
+        return together(_widget(child, cell, setting) for child in widgets.children(model))
+    if kind in FOLDED_BOXES:
+        return _panels(model, cell, setting)
+    if kind == "OutputModel":
+        return outputs(state, cell, setting)
+    if kind == "HTMLModel":
+        return _richest({"data": {"text/html": state["value"]}}, cell, setting)
+    if kind == "HTMLMathModel":
+        return markdown(state["value"], cell, setting)
+    if kind == "LabelModel":
+        return tag("p", state["value"])
+    if kind == "ImageModel" and state["format"] != "url" and model in widgets.buffers:
+        content = widgets.buffers[model][("value",)]["data"]
+        address = f"data:image/{state['format']};base64,{content}"
+        return _scrolling(tag("img", alt=cell.metadata.get("alt", "A picture"), src=address))
+    return tag("p", setting.missing(cell, _control_note(state)))
+
+
+def _panels(model: str, cell: NotebookNode, setting: Setting) -> Markup:
+    """Tabs and accordions: what JupyterLab shows only on a click is folded here too."""
+    state = setting.widgets.states[model]
+    titles = dict(enumerate(state.get("titles", [])))
+    panels = []
+    for place, child in enumerate(setting.widgets.children(model)):
+        is_open = place == state.get("selected_index")
+        if is_open or setting.solutions or is_kept(cell):
+            title = tag("summary", titles.get(place) or f"Part {place + 1}")
+            panels.append(tag("details", title, _widget(child, cell, setting), open=is_open))
+        else:
+            setting.removed(cell, "a folded block")
+    return together(panels)
+
+
+def _control_note(state: Mapping[str, Any]) -> str:
+    if not state.get("description"):
+        return "This widget needs Jupyter."
+    note = f"The control “{state['description']}” needs Jupyter."
+    if isinstance(state.get("value"), int | float):
+        return f"{note} Here it is at {state['value']}."
+    return note
+
+
+def _figure(html: str, cell: NotebookNode, setting: Setting) -> Markup:
+    if setting.solutions or is_kept(cell) or "xt-secret" not in html:
+        return Markup(html)
+    setting.removed(cell, "the answers and notes in its figure")
+    return without_secrets(html)

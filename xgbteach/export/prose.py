@@ -1,0 +1,148 @@
+"""An author's Markdown and HTML, made to stand alone: formulas set, and pictures inside."""
+
+import mimetypes
+from pathlib import PurePosixPath
+from urllib.parse import quote, unquote
+
+from bs4 import BeautifulSoup, Comment, Tag
+from markupsafe import Markup
+from math_core import LatexError
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from nbformat import NotebookNode
+
+from ..draw.markup import tag
+from .page import data_address
+from .setting import Setting
+from .solutions import is_kept
+
+REMOTE = ("http://", "https://", "//")
+
+
+class Renderer(IPythonRenderer):
+    def __init__(self, cell: NotebookNode, setting: Setting) -> None:
+        super().__init__(escape=False, exclude_anchor_links=True)
+        self.cell = cell
+        self.setting = setting
+
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        """Pictures are embedded later, together with those written as `<img>`."""
+        alt = Markup(text).striptags()
+        return str(tag("img", src=url, alt=alt or None, title=title))
+
+    def block_mermaidjs(self, code: str) -> str:
+        note = self.setting.missing(self.cell, "This Mermaid diagram is drawn only in Jupyter.")
+        return str(tag("p", note) + tag("pre", code))
+
+    def inline_math(self, body: str, block: bool = False) -> str:
+        try:
+            return str(self.setting.typesetter.mathml(body, block))
+        except LatexError as error:
+            reason = str(error).partition(": ")[2]
+            note = f"This formula could not be set. {reason}"
+            return str(self.setting.missing(self.cell, note, " ", tag("code", body)))
+
+    def block_math(self, body: str) -> str:
+        mathml = Markup(self.inline_math(body, block=True))
+        return str(tag("span", mathml, class_="formula", tabindex=0))
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
+
+
+def markdown(text: str, cell: NotebookNode, setting: Setting) -> Markup:
+    soup = parsed(MarkdownWithMath(Renderer(cell, setting)).render(text))
+    for element in soup.select("script, style"):  # as JupyterLab does, in prose
+        element.decompose()
+    for table in soup.select("table"):
+        table.wrap(soup.new_tag("div", attrs={"class": "scroll", "tabindex": "0"}))
+    for bold in soup.select("p > strong"):
+        if bold.text.startswith("Guess") and bold.parent:
+            bold.parent["class"] = "guess"
+    return offline(soup, cell, setting)
+
+
+def parsed(html: str) -> BeautifulSoup:
+    """The wrapper keeps a short text from being taken for a file's name."""
+    soup = BeautifulSoup(f"<xt-cell>{html}</xt-cell>", "html.parser")
+    soup.select("xt-cell")[0].unwrap()
+    return soup
+
+
+def offline(soup: BeautifulSoup, cell: NotebookNode, setting: Setting) -> Markup:
+    """`soup` with all its elements closed, and nothing in it that needs another file."""
+    for comment in soup.find_all(string=lambda text: isinstance(text, Comment)):
+        comment.extract()
+    for element in soup.select("link, meta, base"):
+        element.decompose()
+    if not setting.solutions and not is_kept(cell):
+        for secret in soup.select("details, .xt-secret"):
+            secret.extract()
+            setting.removed(cell, "a folded block")
+    for element in soup.select("[src], object[data]"):
+        _embed(element, cell, setting)
+    for link in soup.select("a[href]"):
+        _relink(link, cell, setting)
+    for picture in soup.select("img:not([alt])"):
+        picture["alt"] = "A picture"
+    for heading in soup.select("th:empty"):
+        heading.name = "td"
+    return Markup(str(soup))
+
+
+def _embed(element: Tag, cell: NotebookNode, setting: Setting) -> None:
+    address = str(element.get("src") or element.get("data") or "")
+    is_media = element.name in ("img", "video", "audio", "source")
+    del element["srcset"]
+    if is_media and (content := _content(address, cell, setting)):
+        element["src"] = content
+        return
+    if address.startswith(REMOTE):
+        link = tag("a", element.get("alt") or address, href=address)
+        note = setting.missing(cell, "This is on the web, and not in the page:", " ", link)
+    elif is_media:
+        note = setting.missing(cell, f"The file {unquote(address)} was not found as a picture.")
+    else:
+        note = setting.missing(cell, "This embedded page needs Jupyter.")
+    player = element.parent if element.name == "source" and element.parent else element
+    if player.parent:
+        player.replace_with(parsed(note))
+
+
+def _content(address: str, cell: NotebookNode, setting: Setting) -> str | None:
+    """A picture, sound or film as a `data:` address. No other kind of file is ever embedded."""
+    if address.startswith("data:"):
+        return address
+    if address.startswith(REMOTE):
+        return None
+    if address.startswith("attachment:"):
+        name = address.removeprefix("attachment:")
+        attached = cell.get("attachments", {})
+        for kind, content in (attached.get(name) or attached.get(unquote(name), {})).items():
+            if content.lstrip().startswith("<"):  # SVG may be kept as text
+                return data_address(kind, content.encode())
+            return f"data:{kind};base64,{content}"
+        return None
+    name = unquote(address.partition("?")[0].partition("#")[0])
+    folder = setting.path.parent.resolve()
+    file = (folder / name).resolve()
+    kind = "image/webp" if file.suffix == ".webp" else mimetypes.guess_type(file)[0] or ""
+    if not kind.startswith(("image/", "audio/", "video/")) or not file.is_file():
+        return None
+    if not file.is_relative_to(folder):
+        setting.warn(cell, f"{name} lies outside the notebook's folder, and is now in the page.")
+    return data_address(kind, file.read_bytes())
+
+
+def _relink(link: Tag, cell: NotebookNode, setting: Setting) -> None:
+    """A link to a notebook goes to its page or, where it has none, becomes plain words."""
+    address, mark, section = str(link["href"]).partition("#")
+    if not address or ":" in address or address.startswith("/"):
+        return
+    target = PurePosixPath(unquote(address))
+    if target.suffix != ".ipynb":
+        if str(target) not in setting.pages:
+            setting.warn(cell, f"The link to {target} works only once you copy that file too.")
+    elif f"{target.stem}.html" in setting.pages:
+        link["href"] = quote(f"{target.stem}.html") + mark + section
+    else:
+        link.unwrap()

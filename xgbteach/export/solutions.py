@@ -1,0 +1,114 @@
+"""A notebook that has run, without its answers. The page and the download both come from it."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from nbformat import NotebookNode
+
+from . import folds, source
+from .notebooks import changed, hide_source, tags
+
+Tell = Callable[[NotebookNode, str], None]  # hears what was removed from which cell
+
+TAGS = {"solution", "solutions", "answer", "answers", "hide-cell"}
+FOLDING_CODE = re.compile(r"<details\b|\bAccordion\(", re.IGNORECASE)
+MARKED_CODE = re.compile(  # nbgrader's marks
+    r"^([ \t]*)#+ *BEGIN (SOLUTION|HIDDEN TESTS).*?(#+ *END \2[^\n]*|\Z)",
+    re.DOTALL | re.MULTILINE | re.IGNORECASE,
+)
+MARKUP_CELLS = ("%%html", "%%markdown")
+WITHHELD = "# An exercise stood here. It is on this lesson's page, without its answer."
+
+
+def without_solutions(cells: Sequence[NotebookNode], tell: Tell) -> list[NotebookNode]:
+    """Folds go first, while the cells that open and close them are all still there."""
+    cells = _without_folds(cells, tell)
+    checked = {name for cell in cells for name in source.names_given(_code(cell), "check")}
+    asking = [cell for cell in cells if source.calls(_code(cell), "Question")]
+    questions = {name for cell in asking for name in source.names_assigned(cell.source)}
+    public = []
+    for cell in cells:
+        if is_kept(cell):
+            public.append(cell)
+        elif reason := _reason_to_remove(cell):
+            tell(cell, reason)
+        elif cell.cell_type == "code":
+            cell = _without_filled_code(cell, checked, tell)
+            cell = _without_question(cell, questions, tell)
+            public.append(_without_collapsed(cell, tell))
+        elif cell.source.strip():
+            public.append(cell)
+    return public
+
+
+def is_kept(cell: NotebookNode) -> bool:
+    return "keep" in tags(cell)
+
+
+def _code(cell: NotebookNode) -> str:
+    return cell.source if cell.cell_type == "code" else ""
+
+
+def _without_folds(cells: Sequence[NotebookNode], tell: Tell) -> list[NotebookNode]:
+    comments = folds.comments(cells)
+    for span in comments:
+        tell(cells[span.start.cell], "a comment")
+    cells = folds.without(cells, comments)
+
+    secret = [fold for fold in folds.folds(cells) if not is_kept(cells[fold.whole.start.cell])]
+    for fold in secret:
+        first, last = cells[fold.whole.start.cell], cells[fold.whole.end.cell]
+        reach = "" if first is last else f", up to cell {last.number}"
+        tell(first, f"the folded block “{' '.join(fold.label.split())}”{reach}")
+    return folds.without(cells, [fold.whole for fold in secret])
+
+
+def _reason_to_remove(cell: NotebookNode) -> str | None:
+    if found := TAGS & tags(cell):
+        return f"the cell, which is tagged {min(found)}"
+    if cell.metadata.get("slideshow", {}).get("slide_type") == "notes":
+        return "the speaker's notes"
+    if cell.cell_type == "raw":
+        return "the raw cell"
+    if cell.cell_type == "markdown" and _is_collapsed(cell, "input"):
+        return "the collapsed cell"
+    if FOLDING_CODE.search(_code(cell)):
+        return "the cell, which makes a folded block"
+    return None
+
+
+def _without_filled_code(cell: NotebookNode, checked: set[str], tell: Tell) -> NotebookNode:
+    if cell.source.lower().startswith(MARKUP_CELLS) and "<!--" in cell.source:
+        tell(cell, "a comment")
+        return changed(cell, source=re.sub(r"(?s)<!--.*?(-->|\Z)", "", cell.source))
+    blank = source.blanked(MARKED_CODE.sub(r"\1...", cell.source), checked)
+    if blank != cell.source:
+        tell(cell, "the filled-in code, and its output")
+        return changed(cell, source=blank, outputs=[])
+    return cell
+
+
+def _without_question(cell: NotebookNode, questions: set[str], tell: Tell) -> NotebookNode:
+    """The exercise stays on the page, but the code that makes it holds its answer."""
+    if source.calls(cell.source, "Question"):
+        tell(cell, "the code of a Question")
+    elif not questions & source.names_given(cell.source, "exercise"):
+        return cell
+    return changed(cell, source=f"{source.imports(cell.source)}\n{WITHHELD}".strip())
+
+
+def _without_collapsed(cell: NotebookNode, tell: Tell) -> NotebookNode:
+    if _is_collapsed(cell, "input"):
+        tell(cell, "the collapsed code")
+        cell = hide_source(cell)
+    if _is_collapsed(cell, "output"):
+        tell(cell, "the collapsed output")
+        cell = changed(cell, outputs=[])
+    return cell
+
+
+def _is_collapsed(cell: NotebookNode, part: str) -> bool:
+    """In JupyterLab, or by Jupyter Book's tag."""
+    about = cell.metadata.get("jupyter", {})
+    hidden = about.get("source_hidden" if part == "input" else "outputs_hidden")
+    return bool(hidden) or f"hide-{part}" in tags(cell)

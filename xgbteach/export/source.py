@@ -1,0 +1,121 @@
+"""What a code cell does, read from its syntax tree, and its answers taken out."""
+
+import ast
+import re
+from collections.abc import Collection
+from copy import copy
+
+from .. import __all__ as OUR_NAMES
+
+MAGIC = re.compile(r"^([ \t]*)(?:[%!][a-zA-Z%].*|[\w.]+\?\??)$", re.MULTILINE)
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+def parse(source: str) -> ast.Module:
+    """Each statement keeps its line number. A cell that is not Python has no statements."""
+    for python in (source, MAGIC.sub(r"\1pass", source)):
+        try:
+            return ast.parse(python)
+        except (SyntaxError, ValueError):
+            continue
+    return ast.Module(body=[], type_ignores=[])
+
+
+def calls(source: str, name: str) -> list[ast.Call]:
+    """Each `name(…)` and `xt.name(…)`."""
+    nodes = ast.walk(parse(source))
+    return [node for node in nodes if isinstance(node, ast.Call) and _callee(node) == name]
+
+
+def only_calls_us(source: str) -> bool:
+    """Whether the cell does nothing but call xgbteach, and perhaps import it."""
+    statements = parse(source).body
+    return bool(statements) and all(map(_calls_us, statements))
+
+
+def imports(source: str) -> str:
+    statements = parse(source).body
+    kept = [node for node in statements if isinstance(node, ast.Import | ast.ImportFrom)]
+    return "\n".join(map(ast.unparse, kept))
+
+
+def names_given(source: str, function: str) -> set[str]:
+    """The variables in the arguments of each call of `function`."""
+    given = [node for call in calls(source, function) for node in _arguments(call)]
+    return {node.id for root in given for node in ast.walk(root) if isinstance(node, ast.Name)}
+
+
+def names_assigned(source: str) -> set[str]:
+    names = [node for node in ast.walk(parse(source)) if isinstance(node, ast.Name)]
+    return {name.id for name in names if isinstance(name.ctx, ast.Store)}
+
+
+def blanked(source: str, checked: Collection[str]) -> str:
+    """The cell with `...` for each filled-in exercise, and for the helpers defined beside it."""
+    statements = parse(source).body
+    answers = [node for call in calls(source, "check") for node in _arguments(call)]
+    if any(_defines(node, checked) for node in statements):
+        answers += [node.value if isinstance(node, ast.Assign) else node for node in statements]
+    lines = source.encode().split(b"\n")  # the tree counts columns in bytes
+    for node in sorted(answers, key=lambda node: (node.lineno, node.col_offset), reverse=True):
+        if isinstance(node, ast.Lambda) and not _is_blank(node.body):
+            _overwrite(lines, node, f"lambda {ast.unparse(node.args)}: ...")
+        elif isinstance(node, FUNCTIONS) and _is_filled(node):
+            _overwrite(lines, node, _stub(node))
+    return b"\n".join(lines).decode()
+
+
+def _callee(call: ast.expr) -> str | None:
+    match call:
+        case ast.Call(func=ast.Name(id=name) | ast.Attribute(value=ast.Name(), attr=name)):
+            return name
+    return None
+
+
+def _calls_us(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Import(names=[ast.alias(name="xgbteach")]):
+            return True
+        case ast.Expr(value=call):
+            return _callee(call) in OUR_NAMES
+        case ast.Assign(value=call):
+            return _callee(call) == "Question"
+    return False
+
+
+def _arguments(call: ast.Call) -> list[ast.expr | ast.stmt]:
+    return [*call.args, *(keyword.value for keyword in call.keywords)]
+
+
+def _defines(statement: ast.stmt, names: Collection[str]) -> bool:
+    match statement:
+        case ast.FunctionDef(name=name) | ast.Assign(targets=[ast.Name(id=name)]):
+            return name in names
+    return False
+
+
+def _is_blank(value: ast.expr | None) -> bool:
+    return value is None or (isinstance(value, ast.Constant) and value.value in (None, ...))
+
+
+def _is_filled(function: ast.AST) -> bool:
+    returns = [node for node in ast.walk(function) if isinstance(node, ast.Return)]
+    return not all(_is_blank(node.value) for node in returns)
+
+
+def _stub(function: ast.FunctionDef | ast.AsyncFunctionDef) -> str:
+    stub = copy(function)
+    docstring = function.body[:1] if ast.get_docstring(function) else []
+    stub.body = [*docstring, ast.Return(ast.Constant(...))]
+    stub.decorator_list = []  # they stay in the source, above the function's first line
+    return ast.unparse(stub)
+
+
+def _overwrite(lines: list[bytes], node: ast.expr | ast.stmt, text: str) -> None:
+    first, last = node.lineno - 1, (node.end_lineno or node.lineno) - 1
+    after = lines[last][node.end_col_offset :]
+    if isinstance(node, FUNCTIONS):
+        after = b""
+        while lines[last + 1 :] and lines[last + 1].startswith((b" ", b"\t")):
+            last += 1  # comments at the end of its body
+    lines[first : last + 1] = [lines[first][: node.col_offset] + text.encode() + after]
