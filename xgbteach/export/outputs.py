@@ -129,7 +129,9 @@ def _control_note(state: Mapping[str, Any]) -> str:
 
 
 def _figure(html: str, cell: NotebookNode, setting: Setting) -> Markup:
-    if setting.solutions or is_kept(cell) or "xt-secret" not in html:
+    if setting.solutions or is_kept(cell):
         return Markup(html)
-    setting.removed(cell, "the answers and notes in its figure")
-    return without_secrets(html)
+    if public := without_secrets(html):
+        setting.removed(cell, "the answers and notes in its figure")
+        return public
+    return Markup(html)

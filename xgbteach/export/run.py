@@ -7,6 +7,7 @@ from pathlib import Path
 from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpecManager
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbclient.output_widget import OutputWidget
 from nbconvert.preprocessors import ExecutePreprocessor
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
@@ -21,6 +22,11 @@ IPython.display.publish_display_data({{"application/json": xgbteach.show.frozen.
 QUIET = logging.Logger(__name__, logging.CRITICAL)  # each fault is raised, and so said once
 
 
+class ListeningOutput(OutputWidget):
+    def sync_state(self) -> None:
+        """Sending while a cell runs can make nbclient miss the cell's reply, and wait for ever."""
+
+
 def run(notebook: NotebookNode, path: Path, config: Config) -> Widgets:
     """Fill in the outputs of `notebook`, which runs in the folder of `path`."""
     client = ExecutePreprocessor(
@@ -28,7 +34,7 @@ def run(notebook: NotebookNode, path: Path, config: Config) -> Widgets:
     )
     client.nb = notebook
     client.km = _kernel(client.kernel_name)
-    client.shutdown_kernel = "graceful"
+    client.widget_registry["@jupyter-widgets/output"]["OutputModel"] = ListeningOutput
     # Where this is set, a figure takes the notebook to be open in JupyterLab.
     environment = {key: os.environ[key] for key in os.environ if key != "JPY_SESSION_NAME"}
     with client.setup_kernel(cwd=path.parent, env=environment, cleanup_kc=True):

@@ -143,4 +143,4 @@ def _lab() -> Markup:
     from ..scenes.lab import lab
     from ..show.frozen import freeze
 
-    return Markup(freeze(lab()))
+    return freeze(lab())
