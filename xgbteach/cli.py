@@ -148,9 +148,11 @@ def _plain_lines(name: str) -> Iterator[None]:
 
     def stop(*_: Any) -> NoReturn:
         # An exception would wait for threads, and libraries swallow it or wrap it in their own.
-        for kernel in psutil.Process().children(recursive=True):
+        kernels = psutil.Process().children(recursive=True)
+        for kernel in kernels:
             with suppress(psutil.NoSuchProcess):
                 kernel.kill()
+        psutil.wait_procs(kernels, timeout=0.5)
         os.write(2, f"{name}: stopped.\n".encode())
         os._exit(INTERRUPTED)
 

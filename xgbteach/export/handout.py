@@ -29,7 +29,7 @@ class Handout:
     entry: Entry
 
     def html(self, course: Course) -> str:
-        self.setting.pages = [entry.page for entry in course.entries]
+        self.setting.pages = course.pages
         content = parsed(body(self.notebook.cells, self.setting))
         title = content.find("h1", recursive=False)
         if title:
@@ -91,7 +91,8 @@ class HandoutExporter(TemplateExporter):
         cells = notebook.cells
         if not self.solutions:
             cells = without_solutions(cells, setting.removed)
-        public = notebooks.changed(notebook, cells=notebooks.without_tagged(cells))
+        cells = notebooks.without_tagged(cells, setting.removed)
+        public = notebooks.changed(notebook, cells=cells)
         resources = self._init_resources({"metadata": {"name": path.stem, "path": path.parent}})
         for preprocessor in self._preprocessors:
             public, resources = preprocessor(public, resources)

@@ -1,11 +1,14 @@
 """A notebook as data: reading it, its cells' tags, and the copy that a reader downloads."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import unquote
 
 import nbformat
 from nbformat import NotebookNode
+
+Tell = Callable[[NotebookNode, str], None]  # hears what was removed from which cell
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 PUBLIC = ("tags", "alt", "slideshow", "jupyter")  # the cell metadata that a download keeps
@@ -52,10 +55,12 @@ def source_is_hidden(cell: NotebookNode) -> bool:
     return bool(cell.metadata.get("transient", {}).get("remove_source"))
 
 
-def without_tagged(cells: list[NotebookNode]) -> list[NotebookNode]:
+def without_tagged(cells: list[NotebookNode], tell: Tell) -> list[NotebookNode]:
     """Follow Jupyter Book's tags, which need no setting."""
     kept = []
     for cell in cells:
+        for tag in sorted(tags(cell) & {"remove-cell", "remove-input", "remove-output"}):
+            tell(cell, f"the {tag.removeprefix('remove-')}, which is tagged {tag}")
         if "remove-input" in tags(cell):
             cell = hide_source(cell)
         if "remove-output" in tags(cell):

@@ -13,6 +13,7 @@ from .notebooks import source_is_hidden, tags
 from .prose import markdown, parsed
 from .setting import Setting
 
+HOME = "index.html"
 WORDS_A_MINUTE = 150
 NUMBERED = re.compile(r"([^:]{1,16}): (.+)")  # "Lesson 2: Gain by hand"
 
@@ -41,6 +42,11 @@ class Course:
 
     entries: Sequence[Entry] = ()
     has_home: bool = False
+
+    @property
+    def pages(self) -> list[str]:
+        names = [entry.page for entry in self.entries]
+        return [HOME, *names] if self.has_home else names
 
     def neighbour(self, entry: Entry, step: int) -> Entry | None:
         places = {other.page: place for place, other in enumerate(self.entries)}

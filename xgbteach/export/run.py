@@ -1,11 +1,13 @@
 """Run a notebook, and keep the state of its widgets and its frozen figures with it."""
 
+import asyncio
 import logging
 import os
 from pathlib import Path
 
 from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_core.utils import run_sync
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbclient.output_widget import OutputWidget
 from nbconvert.preprocessors import ExecutePreprocessor
@@ -63,9 +65,19 @@ def _execute(client: ExecutePreprocessor, index: int, where: str) -> None:
         raise ValueError(f"{where}: {error.ename}: {error.evalue}") from None
     except CellTimeoutError:
         client.shutdown_kernel = "immediate"
+        _stop_listening()
         raise ValueError(f"{where}: timed out after {client.timeout} s.") from None
     except DeadKernelError:
         raise ValueError(f"{where}: the kernel died.") from None
+
+
+@run_sync
+async def _stop_listening() -> None:
+    """After a timeout nbclient leaves a task waiting, of which Python would complain at exit."""
+    waiting = asyncio.all_tasks() - {asyncio.current_task()}
+    for task in waiting:
+        task.cancel()
+    await asyncio.gather(*waiting, return_exceptions=True)
 
 
 def _freeze(client: ExecutePreprocessor, ids: list[str], where: str) -> dict[str, str]:

@@ -15,12 +15,11 @@ from ..course import lessons
 from . import files
 from .handout import Handout, HandoutExporter
 from .notebooks import read
-from .outline import Course, Entry
+from .outline import HOME, Course, Entry
 from .page import page
 from .run import run
 from .widgets import Widgets
 
-HOME = "index.html"
 PACKAGED = "the packaged lessons"  # a source that stays the same wherever they are installed
 MOST_KERNELS = 4
 

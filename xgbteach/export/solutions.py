@@ -1,14 +1,12 @@
 """A notebook that has run, without its answers. The page and the download both come from it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from nbformat import NotebookNode
 
 from . import folds, source
-from .notebooks import changed, hide_source, tags
-
-Tell = Callable[[NotebookNode, str], None]  # hears what was removed from which cell
+from .notebooks import Tell, changed, hide_source, tags
 
 TAGS = {"solution", "solutions", "answer", "answers", "hide-cell"}
 FOLDING_CODE = re.compile(r"<details\b|\bAccordion\(", re.IGNORECASE)
@@ -24,6 +22,7 @@ def without_solutions(cells: Sequence[NotebookNode], tell: Tell) -> list[Noteboo
     """Folds go first, while the cells that open and close them are all still there."""
     cells = _without_folds(cells, tell)
     checked = {name for cell in cells for name in source.names_given(_code(cell), "check")}
+    filled = {name for cell in cells for name in source.filled_names(_code(cell))}
     asking = [cell for cell in cells if source.calls(_code(cell), "Question")]
     questions = {name for cell in asking for name in source.names_assigned(cell.source)}
     public = []
@@ -33,7 +32,7 @@ def without_solutions(cells: Sequence[NotebookNode], tell: Tell) -> list[Noteboo
         elif reason := _reason_to_remove(cell):
             tell(cell, reason)
         elif cell.cell_type == "code":
-            cell = _without_filled_code(cell, checked, tell)
+            cell = _without_filled_code(cell, checked & filled, tell)
             cell = _without_question(cell, questions, tell)
             public.append(_without_collapsed(cell, tell))
         elif cell.source.strip():
@@ -77,14 +76,17 @@ def _reason_to_remove(cell: NotebookNode) -> str | None:
     return None
 
 
-def _without_filled_code(cell: NotebookNode, checked: set[str], tell: Tell) -> NotebookNode:
+def _without_filled_code(cell: NotebookNode, answered: set[str], tell: Tell) -> NotebookNode:
     if cell.source.lower().startswith(MARKUP_CELLS) and "<!--" in cell.source:
         tell(cell, "a comment")
         return changed(cell, source=re.sub(r"(?s)<!--.*?(-->|\Z)", "", cell.source))
-    blank = source.blanked(MARKED_CODE.sub(r"\1...", cell.source), checked)
+    blank = source.blanked(MARKED_CODE.sub(r"\1...", cell.source), answered)
     if blank != cell.source:
         tell(cell, "the filled-in code, and its output")
         return changed(cell, source=blank, outputs=[])
+    if answered & source.names_given(cell.source, "check"):
+        tell(cell, "the verdict on a filled-in exercise")
+        return changed(cell, outputs=[])
     return cell
 
 

@@ -2,13 +2,11 @@
 
 import ast
 import re
-from collections.abc import Collection
 from copy import copy
 
 from .. import __all__ as OUR_NAMES
 
 MAGIC = re.compile(r"^([ \t]*)(?:[%!][a-zA-Z%].*|[\w.]+\?\??)$", re.MULTILINE)
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
 def parse(source: str) -> ast.Module:
@@ -50,17 +48,30 @@ def names_assigned(source: str) -> set[str]:
     return {name.id for name in names if isinstance(name.ctx, ast.Store)}
 
 
-def blanked(source: str, checked: Collection[str]) -> str:
-    """The cell with `...` for each filled-in exercise, and for the helpers defined beside it."""
+def filled_names(source: str) -> set[str]:
+    """The functions that the cell defines, apart from those that return only `...`."""
+    names = set()
+    for statement in parse(source).body:
+        match statement:
+            case ast.FunctionDef(name=name) if _is_filled(statement):
+                names.add(name)
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Lambda(body=body)):
+                if not _is_blank(body):
+                    names.add(name)
+    return names
+
+
+def blanked(source: str, answered: set[str]) -> str:
+    """The cell with `...` in each `answered` function, and in the helpers defined beside it."""
     statements = parse(source).body
     answers = [node for call in calls(source, "check") for node in _arguments(call)]
-    if any(_defines(node, checked) for node in statements):
+    if answered & filled_names(source):
         answers += [node.value if isinstance(node, ast.Assign) else node for node in statements]
     lines = source.encode().split(b"\n")  # the tree counts columns in bytes
     for node in sorted(answers, key=lambda node: (node.lineno, node.col_offset), reverse=True):
         if isinstance(node, ast.Lambda) and not _is_blank(node.body):
             _overwrite(lines, node, f"lambda {ast.unparse(node.args)}: ...")
-        elif isinstance(node, FUNCTIONS) and _is_filled(node):
+        elif isinstance(node, ast.FunctionDef) and _is_filled(node):
             _overwrite(lines, node, _stub(node))
     return b"\n".join(lines).decode()
 
@@ -87,13 +98,6 @@ def _arguments(call: ast.Call) -> list[ast.expr | ast.stmt]:
     return [*call.args, *(keyword.value for keyword in call.keywords)]
 
 
-def _defines(statement: ast.stmt, names: Collection[str]) -> bool:
-    match statement:
-        case ast.FunctionDef(name=name) | ast.Assign(targets=[ast.Name(id=name)]):
-            return name in names
-    return False
-
-
 def _is_blank(value: ast.expr | None) -> bool:
     return value is None or (isinstance(value, ast.Constant) and value.value in (None, ...))
 
@@ -103,7 +107,7 @@ def _is_filled(function: ast.AST) -> bool:
     return not all(_is_blank(node.value) for node in returns)
 
 
-def _stub(function: ast.FunctionDef | ast.AsyncFunctionDef) -> str:
+def _stub(function: ast.FunctionDef) -> str:
     stub = copy(function)
     docstring = function.body[:1] if ast.get_docstring(function) else []
     stub.body = [*docstring, ast.Return(ast.Constant(...))]
@@ -114,7 +118,7 @@ def _stub(function: ast.FunctionDef | ast.AsyncFunctionDef) -> str:
 def _overwrite(lines: list[bytes], node: ast.expr | ast.stmt, text: str) -> None:
     first, last = node.lineno - 1, (node.end_lineno or node.lineno) - 1
     after = lines[last][node.end_col_offset :]
-    if isinstance(node, FUNCTIONS):
+    if isinstance(node, ast.FunctionDef):
         after = b""
         while lines[last + 1 :] and lines[last + 1].startswith((b" ", b"\t")):
             last += 1  # comments at the end of its body

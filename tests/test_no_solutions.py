@@ -1,0 +1,110 @@
+"""Nothing called SECRET may reach the page or its download, and everything called KEEP must."""
+
+import gzip
+from base64 import b64decode
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from nbformat.v4 import new_notebook, new_raw_cell
+from pages import PNG, code, prose, render, view
+
+from xgbteach.draw.markup import tag
+from xgbteach.export.notebooks import prepared
+from xgbteach.export.solutions import without_solutions
+from xgbteach.export.widgets import Widgets
+from xgbteach.scenes.scene import Control, Scene
+from xgbteach.show.frozen import freeze
+
+SECRET = {"text/plain": "SECRET"}
+HIDING_PLACES = {
+    "notes": [prose("SECRET", slideshow={"slide_type": "notes"})],
+    "tag": [prose("SECRET", tags=["Solution"]), code("SECRET", SECRET, tags=["SOLUTIONS"])],
+    "removal": [prose("SECRET", tags=["remove-cell"])],
+    "comment": [prose("KEEP <!-- SECRET\n\nSECRET --> KEEP\n\n[//]: # (SECRET)")],
+    "chinese": [prose("<details><summary>答案</summary>\n\nSECRET\n\n</details>\n\nKEEP")],
+    "nested": [prose("<DETAILS open><details>SECRET</details>SECRET</Details >KEEP")],
+    "unclosed": [prose("<details>SECRET"), prose("KEEP")],
+    "spanning": [prose("KEEP <details>"), code("SECRET", SECRET), prose("</details> KEEP")],
+    "tagged opener": [prose("<details>", tags=["solution"]), prose("SECRET"), prose("</details>")],
+    "fence in fold": [prose("<details>\n\n```\n</details>\nSECRET\n```\n\nSECRET</details>")],
+    "made by code": [code("HTML('<details>SECRET')", {"text/html": "<details>SECRET"})],
+    "in an output": [code("show()", {"text/markdown": "KEEP <details>SECRET</details>"})],
+    "collapsed": [code("SECRET", jupyter={"source_hidden": True})],
+    "raw": [new_raw_cell("SECRET")],
+    "nbgrader": [code("KEEP = 1\n### BEGIN SOLUTION\nSECRET\n### END SOLUTION", SECRET)],
+    "filled in": [
+        code(
+            "%time 1\ndef helper():\n    return 'é SECRET'\n\n"
+            "def f(x):\n    'KEEP'\n    # SECRET\n    return SECRET  # SECRET\n    # SECRET\n",
+            SECRET,
+        ),
+        code("xt.check('KEEP', function=f)", SECRET),
+    ],
+    "lambda": [code("é = 1; xt.check('KEEP', lambda p: SECRET * p)")],
+    "named lambda": [code("f = lambda p: SECRET\ncheck('KEEP', f)")],
+    "question": [code("right = SECRET\nq = xt.Question('Why?', right)"), code("xt.exercise(q)")],
+}
+
+
+@pytest.mark.parametrize("place", HIDING_PLACES)
+def test_secrets_go_and_are_listed(place):
+    cells = [prose("KEEP this question."), *HIDING_PLACES[place], prose("KEEP this too.")]
+    page = render(*cells, solutions=False)
+    assert "SECRET" not in page.html + page.download
+    assert page.download.count("KEEP") == sum(cell.source.count("KEEP") for cell in cells)
+    assert page.article.text.count("KEEP") >= page.download.count("KEEP")
+    assert min(page.removals) == 2
+
+
+def test_what_only_looks_like_a_secret_stays():
+    cells = [
+        prose("<details><summary>Hint</summary>Count them.</details>", tags=["keep"]),
+        prose("Write `<details>` or `<!--`.\n\n```html\n<details>a</details>\n```"),
+        code(
+            "def g():\n    return 1\n\ndef f(x):\n    # a hint\n    return ...\n\nxt.check('f', f)"
+        ),
+    ]
+    page = render(*cells, solutions=False)
+    assert page.sources == [cell.source for cell in cells] and page.removals == {}
+    assert page.article.details.summary.text == "Hint"
+
+
+def test_a_filled_in_exercise_becomes_one_to_fill_in():
+    page = render(code("def f(x, y=2):\n    return x * y\n\nxt.check('f', f)"), solutions=False)
+    assert page.sources == ["def f(x, y=2):\n    return ...\n\nxt.check('f', f)"]
+
+
+def test_a_folded_picture_and_private_metadata_stay_behind():
+    cell = prose("KEEP <details>\n\n![](attachment:key.png)\n\n</details>", grading="SECRET")
+    cell.attachments = {"key.png": {"image/png": PNG}}
+    page = render(cell, metadata={"notes": "SECRET"}, solutions=False)
+    assert PNG not in page.html + page.download and "SECRET" not in page.download
+
+
+def test_a_figure_loses_its_secrets_in_every_state():
+    def part(step):
+        secret = tag("p", f"SECRET {step}", class_="xt-secret") if step else None
+        return tag("div", f"KEEP {step}", secret)
+
+    figure = freeze(Scene("A caption.", [part], [Control("step", 0, range(3))]))
+    widgets = Widgets(figures={"id": figure})
+    page = render(code("xt.lab()", view("id")), widgets=widgets, solutions=False)
+    states = gzip.decompress(b64decode(page.article.script.text)).decode()
+    assert "SECRET" not in page.html + states and states.count("KEEP") == 3
+
+
+PIECES = ["KEEP ", "`<details>` ", "<!-- SECRET <details> -->", "\n\n"]
+FOLD = st.recursive(
+    st.just("SECRET"),
+    lambda inner: st.lists(inner, max_size=3).map(lambda s: f"<details>{'|'.join(s)}</details>"),
+    max_leaves=5,
+).map(lambda inside: f"<details>|{inside}</details>")
+
+
+@settings(max_examples=30)
+@given(st.lists(st.sampled_from([*PIECES, "|"]) | FOLD, max_size=8).map("".join))
+def test_any_nesting_of_folds_over_any_cells(text):
+    notebook = prepared(new_notebook(cells=[prose(piece) for piece in text.split("|")]), "a")
+    left = "".join(cell.source for cell in without_solutions(notebook.cells, lambda *_: None))
+    assert "SECRET" not in left and left.count("KEEP") == text.count("KEEP")
