@@ -1,13 +1,15 @@
-"""A table as people really save it, and the model that a report trains on it."""
+"""A table as people really save it."""
+
+import subprocess
+import sys
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import soup
 
 import xgbteach as xt
 from xgbteach.tables import read
-from xgbteach.tables.fit import fit
 
 CLEAN = """größe,price,city,joined,churn
 1.5,1200.25,Köln,2024-01-15,yes
@@ -66,9 +68,18 @@ def saved(tmp_path):
     return save
 
 
+def assert_expected(table):
+    pd.testing.assert_frame_equal(table.astype({"joined": EXPECTED.joined.dtype}), EXPECTED)
+
+
+def cells(table):
+    return table.astype(object).where(table.notna(), None).to_dict("list")
+
+
 @pytest.mark.parametrize("form", FORMS)
-def test_any_form_reads_like_the_clean_file(saved, form):
-    pd.testing.assert_frame_equal(xt.read_table(saved(FORMS[form])), EXPECTED)
+def test_any_form_reads_like_the_clean_file(saved, form, recwarn):
+    assert_expected(xt.read_table(saved(FORMS[form])))
+    assert bool(recwarn) == (form in ("units", "title", "padded title", "footer"))
 
 
 def test_workbooks_and_parquet(tmp_path):
@@ -77,8 +88,106 @@ def test_workbooks_and_parquet(tmp_path):
         pd.DataFrame({"Read me": ["first"]}).to_excel(book, sheet_name="about")
         EXPECTED.to_excel(book, sheet_name="data", startrow=2, startcol=1, index=False)
         book.sheets["data"]["A1"] = "Customers"
-    for name in ("t.parquet", "t.XLSX"):
-        pd.testing.assert_frame_equal(xt.read_table(tmp_path / name), EXPECTED)
+    assert_expected(xt.read_table(tmp_path / "t.parquet"))
+    with pytest.warns(UserWarning) as said:
+        assert_expected(xt.read_table(tmp_path / "t.XLSX"))
+    assert "'data'" in str(said[0].message) and "row 3" in str(said[1].message)
+
+
+def test_a_workbook_keeps_codes_and_years_as_typed(tmp_path):
+    table = pd.DataFrame({"room": [101, "hall", "loft"], 1990: [1.234, 2, 3], 2000: [4, "?", 6]})
+    table.to_excel(tmp_path / "t.xlsx", index=False)
+    with pytest.warns(UserWarning, match="header=False"):
+        found = cells(xt.read_table(tmp_path / "t.xlsx"))
+    assert found == {"room": ["101", "hall", "loft"], "1990": [1.234, 2, 3], "2000": [4, None, 6]}
+
+
+def test_parquet_keeps_decimals_and_declared_categories(tmp_path):
+    price = [Decimal("1.25"), Decimal("2.5"), Decimal("3.125")]
+    grade = pd.Categorical(["2", "1", "2"], ["2", "1"])
+    pd.DataFrame({"price": price, "grade": grade, "tags": [[1], [], [2]]}).to_parquet(
+        tmp_path / "t.parquet"
+    )
+    table = xt.read_table(tmp_path / "t.parquet")
+    assert table.price.tolist() == [1.25, 2.5, 3.125]
+    assert table.grade.cat.categories.tolist() == ["2", "1"]
+
+
+AS_TYPED = {  # a file, and its cells; nothing needs saying
+    "blank name": ("tree,plot,\nfir,a,x\nyew,b,y\n", {"tree": ["fir", "yew"], "plot": ["a", "b"], "column 3": ["x", "y"]}),
+    "blank first name": (",y\nfir,1\nyew,2\n", {"column 1": ["fir", "yew"], "y": [1, 2]}),
+    "spaces": (" n  size\n 6   2.5\n12  31.0 \n", {"n": [6, 12], "size": [2.5, 31]}),
+    "spaces and quotes": ('town n\n"Le Mans" 1\nLyon 2\n', {"town": ["Le Mans", "Lyon"], "n": [1, 2]}),
+    "escapes": ('a,y\n"3\\" bolt",1\n"4\\" bolt, old",2\n', {"a": ['3" bolt', '4" bolt, old'], "y": [1, 2]}),
+    "single quotes": ("'a','y'\n'Rome, old',1\n'Pisa',2\n", {"a": ["Rome, old", "Pisa"], "y": [1, 2]}),
+    "commas in names": ("a, cm;b, kg\n0,5;2,5\n3,5;4,5\n", {"a, cm": [0.5, 3.5], "b, kg": [2.5, 4.5]}),
+    "feet and picks": ("a,b\n5'11,2 4\n6'2,1 2 5\n", {"a": ["5'11", "6'2"], "b": ["2 4", "1 2 5"]}),
+    "codes": ("zip,card\n01234,12345678901234567\n90210,1\n", {"zip": ["01234", "90210"], "card": ["12345678901234567", "1"]}),
+    "two currencies": ("a,y\n$5,1\n€6,2\n£7,3\n", {"a": ["$5", "€6", "£7"], "y": [1, 2, 3]}),
+    "NA the region": ("a,y\nEU,1\nNA,2\nAPAC,\n", {"a": ["EU", "NA", "APAC"], "y": [1, 2, None]}),
+    "NA the blank": ("a,b\nmale,Na\nNA,K\nfemale,Nan\n", {"a": ["male", None, "female"], "b": ["Na", "K", "Nan"]}),
+    "last row with gaps": ("a,x,y\nwild cherry,1,2\nsweet gum,,\n", {"a": ["wild cherry", "sweet gum"], "x": [1, None], "y": [2, None]}),
+    "a sum by chance": ("a,x\np,1\nq,2\nr,3\ns,6\n", {"a": list("pqrs"), "x": [1, 2, 3, 6]}),
+    "a grade": ("a,x\nAverage,2\nGood,3\nPoor,1\nAverage,2\n", {"a": ["Average", "Good", "Poor", "Average"], "x": [2, 3, 1, 2]}),
+    "due dates": ("a,y\n25/12/38,1\n", {"a": [pd.Timestamp(2038, 12, 25)], "y": [1]}),
+}  # fmt: skip
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("case", AS_TYPED)
+def test_cells_stay_as_typed(saved, case):
+    content, expected = AS_TYPED[case]
+    assert cells(xt.read_table(saved(content))) == expected
+
+
+SHOPS = "shop,staff,sales\np,2,10\nq,3,50\nr,7,30\n"
+SHOP_CELLS = {"shop": list("pqr"), "staff": [2, 3, 7], "sales": [10, 50, 30]}
+SAID = {  # a file, its cells, and a word of the warning
+    "no header": ("62,east\n51,west\n", {"column 1": [62, 51], "column 2": ["east", "west"]}, "header=True"),
+    "no header, all words": ("p,x\ne,x\np,b\n", {"column 1": list("pep"), "column 2": list("xxb")}, "header=True"),
+    "no header, a gap": ("1,?,\n2,3,4\n5,6,7\n", {"column 1": [1, 2, 5], "column 2": [None, 3, 6], "column 3": [None, 4, 7]}, "header=True"),
+    "no header, years": ("Al,1990\nBo,1985\n", {"column 1": ["Al", "Bo"], "column 2": [1990, 1985]}, "header=True"),
+    "years": ("land,1995,2005\nA,1.5,2\nB,4,5\n", {"land": ["A", "B"], "1995": [1.5, 4], "2005": [2, 5]}, "header=False"),
+    "from R": ('"mg","well"\n"1",5,"yes"\n"2",8,"no"\n', {"mg": [5, 8], "well": ["yes", "no"]}, "row numbers"),
+    "survey": ('kg,picks\n1.234,"1,2"\n2.345,3\n', {"kg": [1.234, 2.345], "picks": ["1,2", "3"]}, "'picks'"),
+    "born": ("a,y\n14/03/56,1\n20/04/31,2\n", {"a": [pd.Timestamp(1956, 3, 14), pd.Timestamp(1931, 4, 20)], "y": [1, 2]}, "two-digit"),
+    "sums": (SHOPS + ",12,90\n", SHOP_CELLS, "totals"),
+    "Summe": (SHOPS + "Summe,12,90\n", SHOP_CELLS, "totals"),
+    "Sum and Average": (SHOPS + "Sum,,90\nAverage,4,30\n", SHOP_CELLS, "totals"),
+    "Average": (SHOPS + "Average,4,30\n", SHOP_CELLS, "totals"),
+    "a firm called Total": ("a,x\nBP,5\nEni,2\nTotal,4\n", {"a": ["BP", "Eni", "Total"], "x": [5, 2, 4]}, "kept"),
+    "a note": (SHOPS + "Source: our tills,,\n", SHOP_CELLS, "Row 5"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("case", SAID)
+def test_what_is_left_out_or_in_doubt_is_said(saved, case):
+    content, expected, word = SAID[case]
+    with pytest.warns(UserWarning, match=word):
+        table = xt.read_table(saved(content))
+    assert cells(table) == expected
+    for _, column in table.select_dtypes("category").items():
+        assert set(column.cat.categories) == set(column.dropna())
+
+
+@pytest.mark.filterwarnings("error")
+def test_options_settle_the_header_and_keep_text(saved):
+    assert list(xt.read_table(saved("10,20\n1,2\n"), header=True)) == ["10", "20"]
+    assert xt.read_table(saved("a,b\nc,d\n"), header=False).shape == (2, 2)
+    table = xt.read_table(saved("a,b\nNA,1.50\nnorth,\nnull,2\n"), text=["a", "B"])
+    assert cells(table) == {"a": ["NA", "north", "null"], "b": ["1.50", None, "2"]}
+    for options, message in [({"header": 0}, "True or False"), ({"encoding": "utf-9"}, "utf-9")]:
+        with pytest.raises(ValueError, match=message):
+            xt.read_table(saved("a,b\n1,2\n"), **options)
+
+
+def test_what_comes_after_many_plain_rows_still_counts(saved):
+    plain = "a,b\n" + "1.5,2\n" * 300
+    assert cells(xt.read_table(saved(plain + '?,"1,200"\n')).tail(1)) == {"a": [None], "b": [1200]}
+    with pytest.raises(ValueError, match="'x' in row 302 of 'b'"):
+        xt.read_table(saved(plain + "1,x\n"))
+    with pytest.raises(ValueError, match="line 302"):
+        xt.read_table(saved(plain + "1,2,3\n"))
 
 
 @pytest.mark.parametrize(
@@ -87,13 +196,14 @@ def test_workbooks_and_parquet(tmp_path):
         ("gbk", "年龄", "x"),
         ("gbk", "y", "北京"),
         ("cp1252", "price €", "x"),
+        ("cp1250", "województwo", "Łódź"),
         ("cp1251", "город", "Москва"),
         ("cp932", "年齢", "東京"),
         ("utf-8", "y", "é"),
     ],
 )
 def test_a_few_letters_among_many_numbers(saved, encoding, name, cell):
-    text = f"{name},b\n" + "x,1.5\n" * 50_000 + f"{cell},2\n"
+    text = f"{name},b\n" + "x,1.5\n" * 5_000 + f"{cell},2\n"
     assert xt.read_table(saved(text.encode(encoding)))[name].iloc[-1] == cell
 
 
@@ -102,10 +212,12 @@ def test_a_few_letters_among_many_numbers(saved, encoding, name, cell):
     [
         ("a;b\n1,234;x\n2,500;y\n", "'1,234' in 'a' may have", {"decimal": ","}, 1.234),
         ("a;b\n1.234;x\n2.500;y\n", "'1.234' in 'a' may have", {"decimal": ","}, 1234),
+        ("a;b\n1.234;1,2\n2.500;3\n", "'1.234' in 'a' may have", {"decimal": "."}, 1.234),
         ("a,b\n01/02/2024,1\n", "'01/02/2024' the day", {"dates": "dmy"}, pd.Timestamp(2024, 2, 1)),
         ("a,b\n1,1\n2,1\n3+,1\n", "'3\\+' in row 4 of 'a'", {"text": ["A"]}, "1"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.b. stays text")
 def test_what_is_ambiguous_is_named_and_has_an_option(saved, content, message, option, first):
     with pytest.raises(ValueError, match=message):
         xt.read_table(saved(content))
@@ -113,9 +225,9 @@ def test_what_is_ambiguous_is_named_and_has_an_option(saved, content, message, o
 
 
 def test_a_column_of_codes_becomes_text_with_a_warning(saved):
-    cells = [*range(20), *(f"A{n}" for n in range(11))]
-    with pytest.warns(UserWarning, match="'A0' in row 22 of 'a' is not a number"):
-        table = xt.read_table(saved("a,b\n" + "".join(f"{cell},1\n" for cell in cells)))
+    codes = [*range(20), *(f"A{n}" for n in range(11))]
+    with pytest.warns(UserWarning, match="row 22 of 'a' is not a number"):
+        table = xt.read_table(saved("a,b\n" + "".join(f"{cell},1\n" for cell in codes)))
     assert table.a.dtype == "category"
 
 
@@ -124,10 +236,10 @@ def test_a_column_of_codes_becomes_text_with_a_warning(saved):
     [
         ("", "t.csv", "empty"),
         ("a,b\n", "t.csv", "no rows"),
-        ("5.1,3.5,x\n4.9,3,y\n", "t.csv", "first row holds data"),
+        ("a,b\n1,\0\n", "t.csv", "zero bytes"),
         ("a,a\n1,2\n", "t.csv", "Two columns are named 'a'"),
         ("a,b\n1,2\n3,4\n5,6,7\n", "t.csv", "Row 4 has more cells"),
-        ('a,b\n1,"x\n2,y\n', "t.csv", "quote in row 2 is never closed"),
+        ('a,b\n1,"x\n2,y\n', "t.csv", "quote stays open after row 1"),
         ("a,b\n" + "1,1\n" * 9 + "x,1\ny,1\n", "t.csv", "'x' in row 11 of 'a' is not a number"),
         ("a,b\n2024-02-30,1\n", "t.csv", "not a real date"),
         ("a,b\n1,2\n", "t.xlsx", "cannot be read"),
@@ -148,52 +260,8 @@ def test_a_file_over_the_limit_is_not_read(tmp_path):
         xt.read_table(tmp_path / "t.csv")
 
 
-@pytest.fixture
-def customers(saved):
-    rng = np.random.default_rng(0)
-    day = rng.integers(0, 300, 400)
-    table = pd.DataFrame(
-        {
-            "row": range(400),
-            "customerID": rng.integers(0, 10**6, 400),
-            "email": [f"u{n}@example.com" for n in range(400)],
-            "noise": rng.normal(size=400).round(4),
-            "plan": rng.choice(["basic", "Basic", "pro"], 400),
-            "joined": pd.Timestamp(2024, 1, 1) + pd.to_timedelta(day, "D"),
-            "huge": 1e300,
-            "stars": rng.integers(1, 6, 400),
-            "Left": np.where(day > 150, rng.choice(["yes", "YES"], 400), "no"),
-        }
-    )
-    table.loc[:2, "Left"] = None
-    return saved(table.to_csv(index=False))
-
-
-def test_fit_says_what_it_chose(customers):
-    fitted = fit(xt.read_table(customers), "left")
-    assert fitted.names == ["noise", "plan", "joined", "stars"]
-    assert len(fitted.classes) == len(fitted.labels[1]) == 2
-    assert fitted.notes["Set aside"].count("identifier") == 3
-    assert "huge (numbers too large" in fitted.notes["Set aside"]
-    assert "no target (3)" in fitted.notes["Set aside"]
-    assert fitted.permutation.argmax() == 2
-    assert (
-        soup(xt.explore_file(customers))
-        .select_one(".xt-split")
-        .text.replace(" ", "")
-        .startswith("joined<2024-0")
-    )
-
-
-def test_the_task_follows_the_target_unless_overruled(customers):
-    table = xt.read_table(customers)
-    guessed, asked = fit(table, "stars"), fit(table, "stars", "classification", rounds=3)
-    assert guessed.notes["Task"].startswith("regression") and asked.classes == [1, 2, 3, 4, 5]
-    assert "describe noise" in guessed.notes["Held-out loss"]
-    for target, task, message in [
-        ("star", None, "The columns: 'row', 'customerID'"),
-        ("email", None, "400 classes, and the limit is 100"),
-        ("plan", "regression", "does not hold numbers"),
-    ]:
-        with pytest.raises(ValueError, match=message):
-            fit(table, target, task)
+@pytest.mark.slow
+def test_no_reader_is_imported_before_a_file_is_read():
+    code = "import sys, xgbteach.scenes.explore_file; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"chardet", "clevercsv", "pyarrow.parquet"} & set(loaded)

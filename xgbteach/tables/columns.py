@@ -1,30 +1,50 @@
-"""From columns of text to numbers, dates and categories. Nothing ambiguous is guessed."""
+"""From columns of text to numbers, dates and categories. Each distinct cell is read once."""
 
 import re
-import warnings
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
 
-import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from ..models.rows import listing
 
-BLANKS = ["", "na", "n/a", "nan", "null", "<na>", "#n/a", "#div/0!", "#value!", "#num!", "#ref!"]
-NO_NUMBER = ["?", "-", "–", "—", "--", ".", "none", "missing"]  # blanks, among numbers or dates
-SPELLINGS = {  # by decimal mark; the other mark may group thousands
-    mark: rf"[-+]?((\d+|[1-9]\d{{0,2}}(\{other}\d{{2,3}})*\{other}\d{{3}})(\{mark}\d*)?|\{mark}\d+)"
-    r"([eE][-+]?\d+)?%?"
-    for mark, other in (".,", ",.")
+BLANKS = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A"]
+NO_NUMBER = {*map(str.lower, BLANKS), "?", "-", "–", "—", "--", ".", "none", "missing"}
+NO_NUMBER |= {"#div/0!", "#value!", "#num!", "#ref!"}
+SPELLINGS = {  # by decimal mark; the other mark, a space or an apostrophe may group thousands
+    mark: rf"([-+]?((\d+|[1-9]\d{{0,2}}({gap}\d\d\d?)*{gap}\d{{3}})(\{mark}\d*)?|\{mark}\d+)"
+    r"([eE][-+]?\d+)?( ?%)?|[-+]?[iI]nf)"
+    for mark, gap in {".": "[, '’]", ",": "[. '’]"}.items()
 }
+CODE = r"(0\d\d+|\d{16,})"  # digits that a number would lose
+CHOICES = r"[1-9]\d?(,[1-9]\d?)?"  # 1,2 may be two answers to one question
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-DAY_AND_MONTH = r"(\d{1,2})[-/.](\d{1,2})[-/.](?:\d{4}|\d{2})"
+DAY_AND_MONTH = r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)"
 DATE = (
     rf"(?i)(\d{{4}}[-/.]\d\d?[-/.]\d\d?|{DAY_AND_MONTH}|\d\d?[- ]{MONTH}[-, ]+\d{{2,4}}"
     rf"|{MONTH} \d\d?,? \d{{4}})([T, ]+\d\d?:\d\d.*)?"
 )
 STRAYS = 10  # a column of numbers with more kinds of text than this is a column of codes
+
+
+@dataclass
+class Reading:
+    """The options of `read_table`, filled in as the file settles them, and what is to be said."""
+
+    decimal: str | None
+    dates: str | None
+    text: Collection[str]
+    encoding: str | None
+    header: bool | None
+    usual: str | None = "."  # the decimal mark that goes with the separator, if one does
+    notes: list[str] = field(default_factory=list)
+
+    def settle_decimal(self, cells: Iterable[str]) -> None:
+        """Take the mark that some cells need, where no cell needs the other."""
+        marked = {cell for cell in cells if not re.fullmatch(CHOICES, cell)}
+        dot, comma = (set(filter(re.compile(p).fullmatch, marked)) for p in SPELLINGS.values())
+        if not self.decimal and (dot > comma or comma > dot):
+            self.decimal = "." if dot > comma else ","
 
 
 def find_column(table: pd.DataFrame, name: str) -> str:
@@ -35,139 +55,89 @@ def find_column(table: pd.DataFrame, name: str) -> str:
     return name if name in table.columns else alike[0]
 
 
-def typed(
-    table: pd.DataFrame,
-    decimal: str | None,
-    usual: str | None,
-    dates: str | None,
-    text: Collection[str],
-) -> pd.DataFrame:
-    """`usual` is the decimal mark to assume where the cells do not settle it.
-
-    The index of `table` counts the file's rows from 0, for messages.
-    """
-    columns: dict[str, pd.Series] = {}
-    readings: dict[str, dict[str, pd.Series]] = {}  # column -> decimal mark -> its numbers
-    days: dict[str, pd.Series] = {}
-    spread: dict[str, pd.Index] = {}  # column -> for each row, the first row with the same cell
+def typed(table: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """The index of `table` counts the file's rows from 0, for messages."""
+    text = [find_column(table, name) for name in reading.text]
     for name, column in table.items():
-        columns[name] = column
-        if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
-            if name not in text:
-                continue
-        elif name not in text and (found := _plain_numbers(column)):
-            readings[name] = found
+        if name not in text and (column.dtype.kind not in "OU" or column.dtype == "category"):
             continue
-        # From here on each distinct cell is read once, under the first row that holds it.
-        codes = pd.factorize(column := column.astype("str"), use_na_sentinel=False)[0]
-        cells = column.iloc[np.unique(codes, return_index=True)[1]].str.strip()
-        spread[name], counts = cells.index[codes], pd.Series(np.bincount(codes), cells.index)
-        cells = cells.mask(cells.str.lower().isin(BLANKS))
-        values = cells.mask(cells.str.lower().isin(NO_NUMBER)).dropna()
-        if name not in text and (found := _numbers(values, counts)):
-            readings[name] = found
-        elif name not in text and _all_fit(values, values.str.fullmatch(DATE), counts, "a date"):
-            days[name] = values
-        else:
-            columns[name] = cells.astype("category")
-
-    settled = {next(iter(found)) for found in readings.values() if len(found) == 1}
-    mark = decimal or (settled.pop() if len(settled) == 1 else None)
-    for name, found in readings.items():
-        first, *other = found.values()
-        if other and not first.equals(other[0]):
-            cell = table[name][first.index[(first != other[0]) & first.notna()][0]]
-            if not (mark or (usual and usual in cell)):
-                raise ValueError(
-                    f"{cell!r} in {name!r} may have decimals or thousands: "
-                    "give decimal='.' or ',' (--decimal)."
-                )
-            first = found[mark or str(usual)]
-        columns[name] = first
-    order = dates or _date_order(days)
-    columns |= {name: _dates(values, order) for name, values in days.items()}
-    columns |= {n: columns[n].reindex(rows).set_axis(table.index) for n, rows in spread.items()}
-    result = pd.DataFrame(columns, table.index).dropna(how="all").reset_index(drop=True)
-    return pd.DataFrame({name: _whole(column) for name, column in result.items()})
+        column = column.convert_dtypes().astype("string[pyarrow]").astype("category")
+        cells = pd.Series(column.cat.categories, name=name).str.strip()
+        read = cells[cells != ""] if name in text else _read(cells, column, reading)
+        if read.dtype == "string":
+            read = read.astype(str).astype("category")
+        table[name] = read.reindex(cells.index).array.take(column.cat.codes, allow_fill=True)
+    return table.dropna(how="all").reset_index(drop=True)
 
 
-def _plain_numbers(cells: pd.Series) -> dict[str, pd.Series]:
-    """The common case, in one pass: Python's own spelling, where no dot could group thousands."""
-    with suppress(pa.ArrowException):
-        cells = cells.astype("str")
-        numbers = pd.Series(pa.array(cells).cast(pa.float64()).to_numpy(False), cells.index)
-        if not cells.str.contains(".", regex=False).any():
-            return {".": numbers, ",": numbers}
-        if not cells.head(1000).dropna().str.fullmatch(SPELLINGS[","]).all():
-            return {".": numbers}
-    return {}
+def _read(cells: pd.Series, column: pd.Series, reading: Reading) -> pd.Series:
+    """The distinct cells of `column` as numbers, dates or words, less those that are blank."""
+    values = cells[~cells.str.lower().isin(NO_NUMBER)]
+    if values.str.contains(r"\d").any() and not values.str.fullmatch(CODE).any():
+        if (numbers := _numbers(values, column, reading)) is not None:
+            return numbers
+        if _all_fit(values.str.fullmatch(DATE), column, "a date", reading):
+            return _dates(values, reading)
+    codes = 2 * values.str.fullmatch("[A-Z]{2,5}").sum() > len(values)  # then NA is one, like EU
+    return cells[~cells.isin(BLANKS) | ((cells == "NA") & codes)]
 
 
-def _numbers(values: pd.Series, counts: pd.Series) -> dict[str, pd.Series]:
-    """The column's numbers under each decimal mark that can read all of it."""
-    if not values.str.contains(r"\d").any():
-        return {}
-    unit = re.search(r"(?<=\d) ?([^\W\d]|°)[^\d]{0,6}$", values.iloc[0])  # such as " kg"
-    bare = (
-        values.str.removesuffix(unit[0]) if unit and values.str.endswith(unit[0]).all() else values
-    )
-    bare = bare.str.replace("[€$£¥ \u00a0\u202f'’]", "", regex=True).str.replace("−", "-")
-    bare = bare.str.replace(r"^\(?(.*\d)[)-]$", r"-\1", regex=True)  # accountants' (5) and 5-
+def _numbers(values: pd.Series, column: pd.Series, reading: Reading) -> pd.Series | None:
+    bare = values.str.replace("[\u00a0\u202f]", " ", regex=True).str.replace("−", "-")
+    ending = re.search(r"(?<=\d) ?([^\W\d]|°)[^\d]{0,6}$", bare.iloc[0])  # such as " kg"
+    unit = ending[0] if ending and bare.str.endswith(ending[0]).all() else ""
+    if sign := re.search("[€$£¥]", "".join(bare[:100])):
+        bare = bare.str.replace(f"^([-+(]?)[{sign[0]}] ?| ?[{sign[0]}]$", r"\1", regex=True)
+    bare = bare.str.replace(rf"(\d){re.escape(unit)}$", r"\1", regex=True)
+    bare = bare.str.replace(r"^\((.*)\)$|^(\d.*)-$", r"-\1\2", regex=True)  # accountants' minus
     fits = {mark: bare.str.fullmatch(pattern) for mark, pattern in SPELLINGS.items()}
-    if not _all_fit(values, max(fits.values(), key=pd.Series.sum), counts, "a number"):
-        return {}
-    scale = 1 + 99 * bare.str.endswith("%")
-    return {
-        mark: bare.str.replace(f"[{other}%]", "", regex=True).str.replace(",", ".").astype(float)
-        / scale
-        for mark, other in (".,", ",.")
-        if fits[mark].all()
-    }
+    if not _all_fit(max(fits.values(), key=pd.Series.sum), column, "a number", reading):
+        return None
+    mark = reading.decimal or reading.usual
+    if fits["."].all() != fits[","].all():
+        if values.str.fullmatch(CHOICES).all() and mark == ".":
+            reading.notes.append(f"{values.name!r} stays text: for numbers, give decimal=','.")
+            return None
+        mark = "." if fits["."].all() else ","
+    elif not reading.decimal and (marked := bare.str.contains("," if mark else "[.,]")).any():
+        doubt = f"{values[marked].iloc[0]!r} in {values.name!r} may have decimals or thousands"
+        raise ValueError(f"{doubt}: give decimal='.' or ',' (--decimal).")
+    if unit:
+        reading.notes.append(f"The unit {unit.strip()!r} is left out of {values.name!r}.")
+    digits = bare.str.replace("[.% '’]" if mark == "," else "[,% '’]", "", regex=True)
+    numbers = digits.str.replace(",", ".").astype("Float64").astype(float)
+    return numbers.mask(bare.str.endswith("%"), numbers / 100)
 
 
-def _all_fit(values: pd.Series, fits: pd.Series, counts: pd.Series, kind: str) -> bool:
-    """Whether all `values` are of this kind. Where only most rows are, the user is told."""
-    if fits.all() or np.average(fits, weights=counts[values.index]) < 0.5:
-        return bool(len(values) and fits.all())
-    strays = values[~fits]
-    fault = f"{strays.iloc[0]!r} in row {strays.index[0] + 1} of {values.name!r} is not {kind}"
-    if strays.nunique() <= STRAYS:
-        raise ValueError(
-            f"{fault} like the others: mend it, or give text=[{values.name!r}] (--text)."
-        )
-    warnings.warn(
-        f"{fault}, nor are {len(strays) - 1:,} other values, so it is read as text.", stacklevel=4
-    )
+def _all_fit(fits: pd.Series, column: pd.Series, kind: str, reading: Reading) -> bool:
+    """Whether all distinct cells are of this kind. Where only most rows are, the user is told."""
+    if fits.all() or not fits.any():
+        return bool(fits.any())
+    strays = column[column.cat.codes.isin(fits.index[~fits])]
+    if len(strays) <= column.cat.codes.isin(fits.index[fits]).sum():
+        fault = f"row {strays.index[0] + 1} of {column.name!r} is not {kind} like most others"
+        if strays.nunique() <= STRAYS:
+            option = f"text=[{column.name!r}] (--text)"
+            raise ValueError(f"{strays.iloc[0]!r} in {fault}: mend it, or give {option}.")
+        reading.notes.append(f"The cell in {fault}, so the column is read as text.")
     return False
 
 
-def _date_order(days: dict[str, pd.Series]) -> str:
-    """Whether days or months come first, by the parts over 12 in all the file's dates."""
-    cells = pd.concat([pd.Series(dtype="str"), *days.values()]).drop_duplicates()
-    cells = cells[cells.str.match(DAY_AND_MONTH)]
-    first, second = (part.astype(int) for _, part in cells.str.extract(DAY_AND_MONTH).items())
-    day_first, month_first = (first > 12).any(), (second > 12).any()
-    if day_first == month_first and (first != second).any():
-        raise ValueError(
-            f"In dates such as {cells[first != second].iloc[0]!r} the day or the month may come "
-            "first: give dates='dmy' or 'mdy' (--dates)."
-        )
-    return "dmy" if day_first else "mdy"
-
-
-def _dates(values: pd.Series, order: str) -> pd.Series:
-    cells = values
-    if order == "dmy":  # pandas' own dayfirst would also swap the parts of 2024/01/02
-        cells = values.str.replace(r"^(\d\d?)([-/.])(\d\d?)([-/.])", r"\3\2\1\4", regex=True)
+def _dates(values: pd.Series, reading: Reading) -> pd.Series:
+    parts = values[values.str.match(DAY_AND_MONTH)].str.extract(DAY_AND_MONTH).astype(int)
+    orders = [order for order, month in (("dmy", 1), ("mdy", 0)) if (parts[month] <= 12).all()]
+    if len(orders) == 1:  # which also holds for the file's later columns
+        reading.dates = orders[0]
+    elif reading.dates not in orders and len(differ := parts.index[parts[0] != parts[1]]):
+        doubt = f"In dates such as {values[differ[0]]!r} the day or the month may come first"
+        raise ValueError(f"{doubt}: keep to one order, and give dates='dmy' or 'mdy' (--dates).")
+    month_first = r"\2/\1/\3" if reading.dates == "dmy" else r"\1/\2/\3"
+    cells = values.str.replace(DAY_AND_MONTH, month_first, regex=True)
     days = pd.to_datetime(cells, format="mixed", errors="coerce", utc=True).dt.tz_localize(None)
     if days.isna().any():
-        row = days.isna().idxmax()
-        raise ValueError(f"{values[row]!r} in row {row + 1} of {values.name!r} is not a real date.")
+        raise ValueError(f"{values[days.isna()].iloc[0]!r} in {values.name!r} is not a real date.")
+    now, short = pd.Timestamp.now(), ~values.str.contains(r"^[^:]*\d{4}").astype(bool)
+    if not days[short].dt.year.between(2000, now.year + 20).all():  # too far ahead for due dates
+        days = days.mask(short & (days > now), days - pd.DateOffset(years=100))
+        reading.notes.append(f"The two-digit years in {values.name!r} are read as past years.")
     return days
-
-
-def _whole(column: pd.Series) -> pd.Series:
-    whole = (
-        column.dtype == float and (column.abs() < 2**53).all() and (column == column.round()).all()
-    )
-    return column.astype("int64") if whole else column

@@ -1,52 +1,111 @@
-"""Where a table starts and ends among the titles, notes and totals around it."""
+"""Where a table starts and ends. A report prints the notes, so they never quote a cell."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from itertools import zip_longest
 from statistics import multimode
 
+import numpy as np
 import pandas as pd
 
 from ..models.rows import listing
+from .columns import NO_NUMBER, Reading
 
 TOP = 200  # rows in which the header, or the footer, is looked for
+is_value = re.compile(r"\W*\d[\d\W]*([eET][\d\W]+Z?)?").fullmatch  # a number or date, roughly
+is_year = re.compile(r"(18|19|20)\d\d").fullmatch
+is_total = re.compile(r"(?i)(grand )?(totals?|sum|average|mean):? *").fullmatch
+ROW_NUMBERS = "\0"  # stands for the name that R leaves out
 
 
-def find_header(top: Sequence[Sequence[str]]) -> int:
-    """The first row that spans the table. Titles and notes above it fill fewer cells."""
-    filled = [[i for i, cell in enumerate(row) if cell.strip()] for row in top]
-    if not any(filled):
+def find_header(top: list[list[str]], reading: Reading) -> tuple[int, list[str]]:
+    """The first row of data, and a name for each column, which may be empty."""
+    rows = [[cell.strip() for cell in row] for row in top]
+    filled = {i: np.flatnonzero(row) for i, row in enumerate(rows) if any(row)}
+    if not filled:
         raise ValueError("The file is empty.")
-    last = max(multimode(cells[-1] for cells in filled if cells))
-    first = min(cells[0] for cells in filled if cells)
-    spans = [bool(c) and c[-1] >= last and 2 * len(c) > last - first for c in filled]
-    if not any(spans):
-        raise ValueError("No row names the columns: add a header above the data.")
-    return spans.index(True)
+    usual = max(multimode(len(cells) for cells in filled.values() if len(cells) > 1), default=1)
+    first = next(i for i in filled if len(filled[i]) >= usual)
+    if not _above_values(rows[first:]):  # then the table may start with a row that has gaps
+        first = next(i for i in filled if 2 * len(filled[i]) >= usual)
+    if first > min(filled):
+        reading.notes.append(f"The titles above row {first + 1} are left out.")
+    head, width = rows[first], max(map(len, rows[first:]))
+    if not (_holds_names(rows[first:], reading) if reading.header is None else reading.header):
+        return first, [""] * width
+    if len(head) == width - 1 > 1 and [row[:1] for row in rows[first + 1 :][:2]] == [["1"], ["2"]]:
+        reading.notes.append("The row numbers, which have no name in the header, are left out.")
+        head = [ROW_NUMBERS, *head]
+    if long := [i for i, cells in filled.items() if i > first and cells[-1] >= len(head)]:
+        raise ValueError(f"Row {long[0] + 1} has more cells than the header has names.")
+    return first + 1, head + [""] * (width - len(head))
 
 
-def named(table: pd.DataFrame, header: Sequence[str]) -> pd.DataFrame:
-    """The cells under `header`, less any footer and any column with neither name nor value."""
-    for _ in range(min(TOP, len(table))):
-        if not _is_footer([str(c).strip() for c in table.iloc[-1].dropna()], table.shape[1]):
-            break
-        table = table.iloc[:-1]
-    names = [name.strip() for name in header[: table.shape[1]]]
-    numbers = pd.to_numeric(pd.Series(names).str.replace(",", "."), errors="coerce").dropna()
-    if 2 * len(numbers) > len(names) and not (numbers.diff().dropna() == 1).all():
-        raise ValueError(f"The first row holds data ({listing(names, 3)}): add a row of names.")
+def _above_values(rows: list[list[str]]) -> bool:
+    """Whether the first row has words above numbers, or just years or 0, 1, 2 above others."""
+    numbers = [cell for cell in rows[0] if is_value(cell)]
+    counting = len(numbers) > 2 and numbers == [str(n) for n in range(len(numbers))]
+    votes = []
+    for name, *cells in zip_longest(*rows, fillvalue=""):
+        cells = [cell for cell in cells if cell.lower() not in NO_NUMBER]
+        if name.lower() not in NO_NUMBER and 2 * len(list(filter(is_value, cells))) > len(cells):
+            years = all(map(is_year, numbers)) and not any(map(is_year, cells))
+            votes.append(name not in numbers or counting or years)
+    return any(votes) and 2 * sum(votes) >= len(votes)
+
+
+def _holds_names(rows: list[list[str]], reading: Reading) -> bool:
+    values = any(map(is_value, rows[0]))
+    again = sum(name in cells for name, *cells in zip_longest(*rows) if name)
+    names = _above_values(rows) or not (values or 2 * again >= len(rows[0]))
+    if not names:
+        reading.notes.append("No header: the columns are numbered. Or give header=True (--header).")
+    elif values:
+        reading.notes.append("The first row is read as names. Or give header=False (--no-header).")
+    return names
+
+
+def named(table: pd.DataFrame, names: list[str], reading: Reading) -> pd.DataFrame:
+    """The cells under `names`, less any notes below and any column with neither name nor value."""
     if twice := [name for name, n in Counter(names).items() if name and n > 1]:
         raise ValueError(f"Two columns are named {listing(twice)}: rename one.")
-    used = [
-        bool(name) or table.iloc[:, i].replace("", None).notna().any()
-        for i, name in enumerate(names)
-    ]
-    names = [name or f"column {i + 1}" for i, name in enumerate(names)]
-    return table.set_axis(names, axis=1).loc[:, used]
+    used = [i for i in table if names[i] != ROW_NUMBERS and (names[i] or table[i].count())]
+    table = table[used].set_axis([names[i] or f"column {i + 1}" for i in used], axis=1)
+    last = table.tail(TOP).dropna(how="all")
+    for row in last.index[:0:-1]:
+        label, alone = str(last.loc[row].iloc[0]), last.loc[row].count() == 1 < len(used)
+        if is_value(str(last.iloc[0, 0])):  # a word under numbers
+            note = is_total(label) or (alone and not is_value(label))
+        else:
+            note = alone and (row - 1 not in last.index or re.search("^[#*©`]|: ", label))
+        if not note or label.lower() in NO_NUMBER:
+            break
+        reading.notes.append(f"Row {row + 1} is a note or a total, and is left out.")
+        table = table.loc[: row - 1]
+    return table
 
 
-def _is_footer(cells: list[str], width: int) -> bool:
-    """A row of totals, or a lone note under a table of three or more columns."""
-    first, *rest = [cell for cell in cells if cell] or [""]
-    note = width > 2 and not rest and bool(re.match(r"[^-\d].*[ :`]", first))
-    return not first or note or first.casefold().rstrip(":") in ("total", "totals", "grand total")
+def without_totals(table: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """The table, less any last rows whose numbers are the sums or means of those above."""
+    if table.empty:
+        raise ValueError("The table has no rows of data.")
+    labels, end = [str(cell) for cell in table.iloc[-TOP:, 0]], len(table)
+    while end > 2 and labels and is_total(label := labels.pop()) and label not in labels:
+        end -= 1
+    called, end = end < len(table), min(end, len(table) - 1)
+    last = table.select_dtypes("number").iloc[end].dropna()
+    above = table[last.index][:end]
+    sums = [n for n in last.index if called or abs(last[n]) > above[n][:TOP].abs().max()]
+    sums = [n for n in sums if np.isclose(last[n], above[n].sum(), rtol=1e-3)]
+    if called:
+        total = sums or np.isclose(last, above.mean(), rtol=0.05).sum() > len(last) / 2
+    else:  # so many cells do not add up by chance
+        total = len(sums) > len(last) / 2 and np.count_nonzero(above[sums]) >= 6
+    if total:
+        reading.notes.append("The totals at the end of the table are left out.")
+        return table[:end].apply(
+            lambda c: c.cat.remove_unused_categories() if c.dtype == "category" else c
+        )
+    if called:
+        reading.notes.append("The last row is named like a total but is none, so it is kept.")
+    return table

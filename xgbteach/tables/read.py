@@ -1,28 +1,24 @@
-"""From a file to a table: its cells, whatever the format."""
+"""From a file to a table, whatever the format. A slow import waits until it is needed."""
 
 import csv
-import io
+import encodings
 import re
+import warnings
 from collections.abc import Collection
-from itertools import filterfalse, islice
+from itertools import chain, islice, zip_longest
 from os import PathLike
 from pathlib import Path
-from typing import Any
 from zipfile import BadZipFile, ZipFile
 
-import chardet
-import clevercsv
 import pandas as pd
 import pyarrow as pa
-import pyarrow.csv
-import pyarrow.parquet
 from python_calamine import CalamineError, CalamineWorkbook
 
-from .columns import find_column, typed
-from .header import TOP, find_header, named
+from .columns import Reading, typed
+from .header import TOP, find_header, named, without_totals
 
 MAX_MB, MAX_COLUMNS, MAX_CELLS = 500, 2000, 250_000_000
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "gb18030", "cp932", "cp949")
+is_plain = re.compile(r"(-?(0|[1-9]\d{0,14})(\.\d+)?(e-\d+)?|NA)?").fullmatch  # pandas reads these
 
 
 def read_table(
@@ -32,37 +28,36 @@ def read_table(
     dates: str | None = None,
     text: Collection[str] = (),
     encoding: str | None = None,
+    header: bool | None = None,
 ) -> pd.DataFrame:
     """Read a CSV, TSV, xlsx or Parquet file into columns of numbers, dates and categories.
 
-    Where the file is ambiguous, an error says which of these to give: `decimal` ("." or ","),
-    `dates` ("dmy" or "mdy"), or `text` (the columns to keep as text).
+    A warning says what was left out. In a doubt, a message says which to give: `decimal` ("." or
+    ","), `dates` ("dmy" or "mdy"), `text` (columns to keep as typed), `encoding` or `header`.
     """
     path = Path(path).expanduser()
-    if decimal not in (None, ".", ",") or dates not in (None, "dmy", "mdy"):
-        raise ValueError("decimal must be '.' or ',', and dates 'dmy' or 'mdy'.")
+    if decimal not in (None, ".", ",") or dates not in (None, "dmy", "mdy") or type(header) is int:
+        raise ValueError("decimal must be '.' or ',', dates 'dmy' or 'mdy', header True or False.")
+    if encoding and not encodings.search_function(encoding.lower()):
+        raise ValueError(f"There is no encoding called {encoding!r}.")
     if not path.is_file():
         raise FileNotFoundError(f"There is no file at {path}.")
     _limit(path.stat().st_size / 1e6, MAX_MB, "MB")
-    suffix = path.suffix.lower()
-    usual: str | None = "."
-    if suffix in (".pkl", ".pickle", ".joblib"):
+    if (suffix := path.suffix.lower()) in (".pkl", ".pickle", ".joblib"):
         raise ValueError(f"{path.name} is a pickle, which can run code and is never opened.")
+    reading = Reading(decimal, dates, [text] if isinstance(text, str) else text, encoding, header)
+    reader = {".parquet": _parquet, ".xlsx": _workbook, ".xlsm": _workbook}.get(suffix, _delimited)
     try:
-        if suffix == ".parquet":
-            table = _parquet(path)
-        elif suffix in (".xlsx", ".xlsm"):
-            table = _workbook(path)
-        else:
-            table, usual = _delimited(path, encoding)
-    except (pa.ArrowException, CalamineError, BadZipFile, csv.Error, clevercsv.Error) as error:
-        cause = str(error).splitlines()[0][:200]
+        return without_totals(typed(reader(path, reading), reading), reading).apply(_whole)
+    except (pd.errors.ParserError, pa.ArrowException, CalamineError, BadZipFile, csv.Error) as bad:
+        cause = str(bad).splitlines()[0].split("C error: ")[-1][:200]
+        cause = cause.replace("EOF inside string starting at", "a quote stays open after")
         raise ValueError(f"{path.name} cannot be read as a table: {cause}") from None
-    text = [find_column(table, name) for name in ([text] if isinstance(text, str) else text)]
-    table = typed(table, decimal, usual, dates, text)
-    if table.empty:
-        raise ValueError(f"{path.name} has no rows of data.")
-    return table
+    except UnicodeError:
+        raise ValueError(f"{path.name} is not {reading.encoding} text: give encoding.") from None
+    finally:
+        for note in reading.notes:
+            warnings.warn(note, stacklevel=2)
 
 
 def _limit(size: float, limit: int, unit: str) -> None:
@@ -70,88 +65,81 @@ def _limit(size: float, limit: int, unit: str) -> None:
         raise ValueError(f"The table has {size:,.0f} {unit}, and the limit is {limit:,}.")
 
 
-def _parquet(path: Path) -> pd.DataFrame:
-    with pyarrow.parquet.ParquetFile(path) as file:
+def _whole(column: pd.Series) -> pd.Series:
+    if column.dtype != float or (column[:9] % 1).any() or not (column.abs() < 2**53).all():
+        return column
+    return column.astype("int64") if column.equals(column.round()) else column
+
+
+def _parquet(path: Path, _: Reading) -> pd.DataFrame:
+    from pyarrow.parquet import ParquetFile
+
+    with ParquetFile(path) as file:
         _limit(file.metadata.num_columns, MAX_COLUMNS, "columns")
         _limit(file.metadata.num_columns * file.metadata.num_rows, MAX_CELLS, "cells")
         table = file.read().to_pandas(date_as_object=False)
     return table.reset_index(drop=table.index.names == [None]).rename(columns=str)
 
 
-def _workbook(path: Path) -> pd.DataFrame:
-    """The sheet with the most cells. A column that is all numbers stays so; others become text."""
+def _workbook(path: Path, reading: Reading) -> pd.DataFrame:
     with ZipFile(path) as archive:
         _limit(sum(part.file_size for part in archive.infolist()) / 1e6, 2 * MAX_MB, "MB unpacked")
     with CalamineWorkbook.from_path(path) as book:
         sheets = [book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names]
-        sheet = max(sheets, key=lambda s: s.height * s.width)
+        sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
         _limit(sheet.width, MAX_COLUMNS, "columns")
-        rows = sheet.to_python(skip_empty_area=False)
-    top = [[_spelled(cell) for cell in row] for row in rows[:TOP]]
-    start = find_header(top)
-    columns = [
-        pd.Series([None if cell == "" else cell for cell in cells], dtype=float)
-        if all(type(cell) in (float, int) or cell == "" for cell in cells)
-        else pd.Series(map(_spelled, cells), dtype="str")
-        for cells in zip(*rows[start + 1 :])
-    ]
-    table = pd.DataFrame(dict(enumerate(columns)))
-    return named(table.set_axis(table.index + start + 1), top[start])
+        rows = [list(map(_as_typed, row)) for row in sheet.to_python(skip_empty_area=False)]
+    if len(sheets) > 1:
+        reading.notes.append(f"Only the largest sheet, {sheet.name!r}, is read.")
+    reading.settle_decimal(cell for cell in chain(*rows[:TOP]) if isinstance(cell, str))
+    start, names = find_header([list(map(str, row)) for row in rows[:TOP]], reading)
+    cells = pd.DataFrame(rows, dtype=object)[start:]
+    return named(cells.where(cells != ""), names, reading).infer_objects()
 
 
-def _spelled(cell: object) -> str:
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+def _as_typed(cell: object) -> object:
+    return int(cell) if isinstance(cell, float) and str(cell).endswith(".0") else cell
 
 
-def _delimited(path: Path, encoding: str | None) -> tuple[pd.DataFrame, str | None]:
-    """The cells as text, and the decimal mark that goes with their separator, if one does."""
-    data = path.read_bytes()
-    # Only the distinct cells that are not ASCII say anything about the encoding.
-    foreign = b"".join(islice((line for line in io.BytesIO(data) if not line.isascii()), TOP))
-    cells = dict.fromkeys(filterfalse(bytes.isascii, re.split(b'[,;\t"\r\n]', foreign)))
-    encoding = encoding or chardet.detect(b" ".join(cells), include_encodings=ENCODINGS)["encoding"]
+def _delimited(path: Path, reading: Reading) -> pd.DataFrame:
+    import chardet
+    import clevercsv
+
+    if not reading.encoding:  # only the distinct cells that are not ASCII say anything about it
+        with path.open("rb") as raw:
+            foreign = b"".join(islice((line for line in raw if not line.isascii()), TOP))
+        cells = dict.fromkeys(c for c in re.split(b'[,;\t"\r\n]', foreign) if not c.isascii())
+        found = chardet.detect(b" ".join(cells), encoding_era=chardet.EncodingEra.MODERN_WEB)
+        reading.encoding = found["encoding"] or "utf-8"
+    with path.open(encoding=reading.encoding) as file:
+        lines = file.read(2_000_000).removeprefix("\ufeff").split("\n")[:TOP]
+    if "\0" in "".join(lines):
+        raise ValueError(f"{path.name} holds zero bytes, so it is not {reading.encoding} text.")
+    sample = [re.sub(" +", " ", line[:500].strip(" ")) + "\n" for line in lines if line.strip()]
+    everywhere = [mark for mark in "\t;," if all(mark in line for line in sample)]
+    separators = everywhere[:1] or list(",;\t| ")
+    dialect = clevercsv.Detector().detect("".join(sample[:40]) or ",", delimiters=separators)
+    form: dict = {
+        "delimiter": (dialect and dialect.delimiter) or separators[0],
+        "quotechar": "'" if dialect and dialect.quotechar == "'" else '"',
+        "escapechar": "\\" if dialect and dialect.escapechar == "\\" else None,
+        "skipinitialspace": " " in separators or f"{separators[0]} " in "".join(lines),
+    }
+    reading.usual = "." if form["delimiter"] in ", " else None
+    top = list(csv.reader(lines, **form))
+    start, names = find_header(top, reading)
+    _limit(len(names), MAX_COLUMNS, "columns")
+    columns = list(zip_longest(*top[start:], fillvalue=""))
+    reading.settle_decimal(chain(*columns))
+
+    as_text = dict.fromkeys(range(len(names)), pd.ArrowDtype(pa.string()))
+    form |= {"names": list(as_text), "skiprows": start, "skip_blank_lines": False}
+    form |= {"encoding": reading.encoding, "keep_default_na": False}
+    dots = (reading.decimal or reading.usual) == "." and not reading.text
+    plain = {i: float for i, cells in enumerate(columns) if dots and all(map(is_plain, cells))}
+    blanks = {i: ["", "NA"] if i in plain else [""] for i in as_text}
     try:
-        text = data.decode(encoding or "utf-8").removeprefix("\ufeff").replace("\0", "")
-    except (UnicodeDecodeError, LookupError):
-        raise ValueError(f"{path.name} is not text in {encoding or 'a known encoding'}.") from None
-    lines = list(islice(io.StringIO(text[:2_000_000], newline=None), TOP))
-    sample = "".join(line[:500].rstrip("\n") + "\n" for line in lines[:40] if line.strip())
-    dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t|")) if sample else None
-    separator = (dialect and dialect.delimiter) or ","
-    top = list(csv.reader(lines, delimiter=separator))
-    start = find_header(top)
-    width = len(top[start])
-    _limit(width, MAX_COLUMNS, "columns")
-
-    uneven: dict[int, list[str]] = {}
-
-    def set_aside(row: Any) -> str:
-        uneven[row.number - 1] = next(csv.reader([row.text], delimiter=separator))
-        return "skip"
-
-    names = [str(i) for i in range(width)]
-    table = pyarrow.csv.read_csv(
-        pa.py_buffer(text.encode() + b"\n\n"),
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False),
-        pyarrow.csv.ParseOptions(
-            delimiter=separator,
-            newlines_in_values=True,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
-        ),
-        pyarrow.csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.large_string()),
-            null_values=[""],
-            strings_can_be_null=True,
-        ),
-    ).to_pandas()
-    if long := [n for n, cells in uneven.items() if n > start and "".join(cells[width:]).strip()]:
-        raise ValueError(f"Row {long[0] + 1} has more cells than the header has names.")
-    table.index = pd.RangeIndex(len(table) + len(uneven)).difference(list(uneven))
-    last = len(table) + len(uneven) - 1  # the empty row added above, unless a quote swallowed it
-    if last in uneven or table.loc[last].notna().any():
-        raise ValueError(f"A quote in row {last + 1} is never closed.")
-    if short := {n: (cells + [""] * width)[:width] for n, cells in uneven.items() if n > start}:
-        table = pd.concat([table, pd.DataFrame(short.values(), list(short), names)]).sort_index()
-    table = named(table.loc[start + 1 :], top[start])
-    return table, "." if separator == "," else None
+        table = pd.read_csv(path, dtype=as_text | plain, na_values=blanks, **form)
+    except ValueError:  # a column that began with plain numbers holds something else further down
+        table = pd.read_csv(path, dtype=as_text, na_values=[""], **form)
+    return named(table.set_axis(table.index + start), names, reading)
