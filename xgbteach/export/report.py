@@ -3,14 +3,27 @@
 from pathlib import Path
 from typing import Any
 
-from ..draw.working import MEANINGS
-from ..scenes.explore_file import explore_file
+from ..core.metrics import METRICS
+from ..scenes.explore_file import examine
 from ..show.frozen import freeze
-from .page import page, write
+from .files import guard, write
+from .page import page
 
 
-def write_report(file: Path, output: Path, **options: Any) -> None:
+def write_report(file: Path, output: Path, force: bool = False, **options: Any) -> None:
     if output.suffix.lower() not in (".html", ".htm"):
         raise ValueError(f"A report is a web page, so {output.name} must end in .html.")
-    figure, title = freeze(explore_file(file, **options)), f"Feature importances of {file.name}"
-    write(output, page("report.html", title, figure=figure, meanings=MEANINGS))
+    if output.exists() and file.exists() and output.samefile(file):
+        raise ValueError(f"{output} is the file to report on: choose another output.")
+    source = f"report {file.resolve()}"
+    guard(output, source, force)
+    findings = examine(file, **options)
+    html = page(
+        "report.html",
+        f"Feature importances of {file.name}",
+        figure=freeze(findings.scene()),
+        metrics=METRICS.values(),
+        shuffled="Quality" in findings.facts,
+    )
+    print(findings.verdict, *findings.summary(), sep="\n")
+    write(output, html, source)

@@ -1,40 +1,101 @@
 """`explore` for a file: a saved model as it is, or a table with a model trained on it."""
 
-from dataclasses import replace
-from html import escape
+import warnings
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ..models.load import MODEL_SUFFIXES, read_forest
-from ..models.replay import Replayer
-from ..tables.fit import fit
+import pandas as pd
+from markupsafe import Markup
+
+from ..draw.markup import tag
+from ..models.files import refuse_dump
+from ..models.load import MODEL_SUFFIXES
+from ..tables.fit import TooFewRows, fit
 from ..tables.read import read_table
 from .explore import Explorer
 from .scene import Scene
 
-READING = ("decimal", "dates", "text", "encoding")
+READING = ("decimal", "dates", "text", "encoding", "header")
+NEEDS_ROWS = "Which columns help on new rows? That takes rows, and a saved model holds none."
+LINE = 26  # pixels
+
+
+@dataclass
+class Findings:
+    verdict: str
+    explorer: Explorer
+    facts: dict[str, str]
+    remarks: list[str] = field(default_factory=list)  # on how the file was read
+
+    def scene(self) -> Scene:
+        scene = self.explorer.scene()
+        parts = [self.lead, *scene.parts, self.account]
+        lines = 3 + len(self.remarks) + len(self.facts)
+        return replace(scene, parts=parts, height=scene.height + LINE * lines)
+
+    def summary(self) -> list[str]:
+        """What a reader must know before trusting the verdict."""
+        headings = [h for h in ("Quality", "Set aside") if h in self.facts]
+        return [f"{heading}: {self.facts[heading]}." for heading in headings] + self.remarks
+
+    def lead(self) -> Markup:
+        lines = [tag("p", line, class_="xt-note") for line in self.summary()]
+        return tag("div", tag("p", self.verdict, class_="xt-verdict"), lines)
+
+    def account(self) -> Markup:
+        rest = [h for h in self.facts if h not in ("Quality", "Set aside")]
+        return tag(
+            "dl", [[tag("dt", h), tag("dd", self.facts[h])] for h in rest], class_="xt-facts"
+        )
 
 
 def explore_file(path: str | PathLike[str], target: str | None = None, **options: Any) -> Scene:
     """Trace a model file, or train a model on a table to predict `target` and trace that.
 
-    `options` are `task`, `rounds`, `max_depth` and those of `read_table`.
+    `options` are `task`, `rounds`, `max_depth`, `keep`, `drop` and those of `read_table`.
     """
-    if Path(path).suffix.lower() in MODEL_SUFFIXES:
+    return examine(Path(path), target, **options).scene()
+
+
+def examine(path: Path, target: str | None = None, **options: Any) -> Findings:
+    if path.suffix.lower() in MODEL_SUFFIXES:
         if target or options:
-            raise ValueError(f"{Path(path).name} is a model, so it takes no target or options.")
-        explorer = Explorer(forest := read_forest(path))
-        notes = {"Objective": forest.objective, "Features": f"{len(forest.names):,}"}
-    else:
-        reading = {name: options.pop(name) for name in READING if name in options}
-        fitted = fit(read_table(path, **reading), target, **options)
-        replayer = Replayer(fitted.booster, fitted.X, fitted.y)
-        replayer.forest.names, notes = fitted.names, fitted.notes
-        classes = fitted.classes if len(fitted.classes) > 2 else []
-        more = {"permutation": fitted.permutation}
-        explorer = Explorer(replayer.forest, replayer, fitted.labels, classes, more, fitted.dates)
-    facts = "".join(f"<dt>{head}</dt><dd>{escape(note)}</dd>" for head, note in notes.items())
-    scene = explorer.scene()
-    parts = [lambda: f'<dl class="xt-facts">{facts}</dl>', *scene.parts]
-    return replace(scene, parts=parts, height=scene.height + 30 * len(notes))
+            raise ValueError(f"{path.name} is a model, so it takes no target or options.")
+        explorer = Explorer(path)
+        forest = explorer.forest
+        facts = {"Objective": forest.objective, "Features": f"{len(forest.names):,}"}
+        return Findings(NEEDS_ROWS, explorer, facts)
+
+    refuse_dump(path)
+    table, remarks = _read(path, {name: options.pop(name) for name in READING if name in options})
+    try:
+        fitted = fit(table, target, **options)
+    except TooFewRows as error:
+        lab = f"xt.lab(example=xt.Example({str(path)!r}, {error.target!r}))"
+        raise ValueError(f"{error} To trace so small a table, run {lab} in a notebook.") from None
+    features, classes = fitted.features, fitted.target.classes
+    explorer = Explorer(
+        fitted.booster,
+        features.X[fitted.rows],
+        fitted.target.y[fitted.rows],
+        names=features.names,
+        labels=features.labels,
+        dates=features.dates,
+        classes=classes if len(classes) > 2 else (),
+        more={"permutation": fitted.evidence.rises},
+        order=fitted.order,
+        headline=False,
+    )
+    return Findings(fitted.verdict, explorer, fitted.notes, remarks)
+
+
+def _read(path: Path, options: dict[str, Any]) -> tuple[pd.DataFrame, list[str]]:
+    """The table and its warnings. Where it is refused, they may explain why."""
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+        try:
+            table = read_table(path, **options)
+        except ValueError as error:
+            raise ValueError(" ".join([str(error), *(str(w.message) for w in caught)])) from None
+    return table, [str(w.message) for w in caught if w.category is UserWarning]
