@@ -9,28 +9,38 @@ import psutil
 from jupyter_client.manager import start_new_async_kernel
 from timing import report
 
+import xgbteach as xt
+
 STUDENTS, MOVES = 30, 60
-OPEN = "import xgbteach as xt; lab = xt.lab(); print(lab.controls['data_seed'].model_id)"
+OPEN = "import xgbteach as xt; lab = xt.lab(); print(lab.view.model_id)"
 
 
-async def student(client, slider, start):
-    """Send what the browser sends, and wait for the picture and then for an idle kernel."""
-    times = []
-    for move in range(1, MOVES + 1):
-        await asyncio.sleep(start + move - time.perf_counter())
-        update = {"method": "update", "state": {"value": move}, "buffer_paths": []}
-        client.shell_channel.send(
-            client.session.msg("comm_msg", {"comm_id": slider, "data": update})
-        )
+async def student(client, view, start):
+    """Send what the browser sends: a far jump, then a wish for the states around it."""
+
+    async def ask(data):
+        """When the picture came back. It returns once the kernel is idle again."""
+        client.shell_channel.send(client.session.msg("comm_msg", {"comm_id": view, "data": data}))
+        answered = None
         while True:
             message = await client.get_iopub_msg(timeout=30)
             content = message["content"]
             assert message["msg_type"] not in ("error", "stream"), content
             if "part0" in content.get("data", {}).get("state", {}):
-                times.append(time.perf_counter() - (start + move))
+                answered = time.perf_counter()
             if content.get("execution_state") == "idle":
-                break
-    assert len(times) == MOVES
+                return answered
+
+    times, opening = [], xt.lab().state
+    for move in range(1, MOVES + 1):
+        await asyncio.sleep(start + move - time.perf_counter())
+        state = opening | {"data_seed": 3 * move}
+        answered = await ask({"method": "update", "state": {"state": state}, "buffer_paths": []})
+        times.append(answered - (start + move))
+        around = [state | {name: state[name] + 1} for name in ("max_depth", "data_seed", "label_seed")]
+        around += [state | {name: state[name] - 1} for name in ("max_depth", "data_seed")]
+        for wanted in (around[:3], around[3:]):
+            await ask({"method": "custom", "content": {"ahead": wanted}})
     return times
 
 

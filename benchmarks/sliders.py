@@ -1,10 +1,11 @@
 """From a key press on a control to the painted picture, in real JupyterLab."""
 
 import shutil
+import time
 from statistics import median
 
 import numpy as np
-from jupyter_lab import WINDOW, chromium, command, serve
+from jupyter_lab import WINDOW, chromium, command, delay_kernel, serve
 from timing import large, report
 
 SETUP = """
@@ -36,48 +37,147 @@ def drawing(max_depth, data_seed):
         print(metric, booster.get_score(importance_type=metric))
     print("done", data_seed)
 """
-ECHO = """
-from xgbteach.show.live import Figure
-from xgbteach.scenes.scene import Control, Scene
-Figure(Scene("", [lambda data_seed: f"<p>{data_seed}</p>"], [Control("data_seed", 0, range(200))]))
+# A table that no figure was tuned to, at the limits of an Example.
+WIDE = """
+import pandas as pd
+rng = np.random.default_rng(5)
+table = pd.DataFrame(rng.lognormal(3, 1, (40, 6)).round(1)).add_prefix("x")
+table = table.mask(table > 90).assign(kind=rng.choice(list("abcd"), 40), new=rng.random(40) < 0.5)
+wide = xt.Example(table.assign(y=(table.x0.fillna(0) + 30 * table.new).round()), "y")
 """
-# Painted: the new content is all there and on screen. Settled: the output's last change is too.
-MOVE = """async (handle, key) => {
-  const output = handle.closest(".jp-OutputArea-output");
-  const view = output.querySelector(".xt") ?? output.querySelector(".widget-output");
-  const content = () => view.textContent.match(view.matches(".xt") ? /.+/s : /done \\d+/)?.[0];
-  const before = content(), start = performance.now();
-  let painted, settled, quiet, watcher;
-  await new Promise((done, fail) => {
-    watcher = new MutationObserver(async () => {
+# Until the first frame that holds all the new content.
+WATCH = """(control) => {
+  const output = control.closest(".jp-OutputArea-output");
+  const view = output.querySelector(".xt-parts") ?? output.querySelector(".widget-output");
+  const ours = view.matches(".xt-parts");
+  const content = () => (ours ? view.textContent : view.textContent.match(/done \\d+/)?.[0]);
+  const before = content();
+  let start;
+  for (const event of ["keydown", "click"])
+    window.addEventListener(event, () => (start ??= performance.now()), { capture: true, once: true });
+  window.painted = new Promise((done, fail) => {
+    const watcher = new MutationObserver(async () => {
       if (!content() || content() === before || view.querySelector("progress")) return;
-      clearTimeout(quiet);
+      if (view.closest(".xt-waiting")) return;
+      watcher.disconnect();
       await Promise.all([...view.querySelectorAll("img")].map((image) => image.decode()));
-      await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
-      settled = (performance.now() - start) / 1000;
-      painted ??= settled;
-      quiet = setTimeout(done, 150);
+      requestAnimationFrame(() => setTimeout(() => done((performance.now() - start) / 1000)));
     });
-    const all = { childList: true, subtree: true, characterData: true, attributes: true };
-    watcher.observe(view, all);
+    watcher.observe(view, { childList: true, subtree: true, characterData: true, attributes: true });
     setTimeout(() => fail(new Error("The figure did not change")), 20000);
-    handle.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
   });
-  watcher.disconnect();
-  return [painted, settled];
+}"""
+COUNT_FRAMES = """(figure) => {
+  let last;
+  window.retrained = 0;
+  requestAnimationFrame(function count() {
+    const note = figure.querySelector(".xt-note").textContent;
+    if (note !== last) window.retrained++;
+    last = note;
+    requestAnimationFrame(count);
+  });
 }"""
 UP, DOWN = ["ArrowRight"], ["ArrowLeft"]
-FIGURES = {  # code: the slider, and its moves
-    "xt.be_the_tree()": ("cut", (UP * 7 + DOWN * 7) * 2),
-    "xt.regularise()": ("reg_lambda", (UP * 4 + DOWN * 4) * 3),
-    "xt.boosting()": ("rounds", UP * 28),
-    "xt.fever_and_cough()": ("bonus", (UP * 6 + DOWN * 6) * 2),
+FIGURES = {  # code: the slider, and its moves to states that it has not shown
+    "xt.lab(1, example=wide)": ("max_depth", UP * 4),
+    "xt.be_the_tree()": ("cut", UP * 7),
+    "xt.regularise()": ("reg_lambda", UP * 4),
+    "xt.boosting()": ("rounds", UP * 20),
+    "xt.bowl()": ("step", UP * 12),
+    "xt.two_bowls()": ("cut", UP * 4),
+    "xt.trees_add_up(example=wide)": ("rounds", UP * 7),
+    "xt.s_curve()": ("rounds", UP * 10),
+    "xt.new_rows()": ("new_rows", UP * 9),
+    "xt.shap_pushes()": ("row", UP * 12),
+    "xt.shuffle()": ("shuffle", UP * 2),
+    "xt.fever_and_cough()": ("bonus", UP * 6),
     "xt.weak_signal()": ("data_seed", UP * 10),
-    "xt.copied_column()": ("blur", (UP * 3 + DOWN * 3) * 2),
-    "xt.seed_ranks()": ("subsample", (DOWN + UP) * 3),
-    "xt.explore('large.ubj')": ("tree", UP * 20),
-    "xt.explore('large.ubj', *np.load('rows.npz').values(), eta=0.05)": ("tree", UP * 20),
+    "xt.copied_column()": ("blur", UP * 3),
+    "xt.seed_ranks()": ("subsample", DOWN),
 }
+EXPLORE = {
+    "1,000 trees": "xt.explore('large.ubj')",
+    "1,000 trees and 100,000 rows": "xt.explore('large.ubj', *np.load('rows.npz').values())",
+}
+
+
+class Notebook:
+    def __init__(self, server, page, name, *cells):
+        self.page = page
+        server.run(page, name, SETUP + WIDE, *cells)
+
+    def cell(self, number):
+        cell = self.page.locator(".jp-CodeCell").nth(number + 1).locator(".jp-OutputArea")
+        cell.evaluate("el => el.scrollIntoView({block: 'start'})")
+        return cell
+
+    def timed(self, control, act, pause):
+        self.page.wait_for_timeout(pause)
+        control.evaluate(WATCH)
+        act()
+        return self.page.evaluate("window.painted")
+
+    def moves(self, number, name, keys):
+        """About five presses a second, off the beat of the frames."""
+        cell = self.cell(number)
+        theirs = cell.locator(".widget-hslider", has_text=name).locator(".noUi-handle")
+        control = cell.get_by_label(name, exact=True).and_(cell.locator("input")).or_(theirs)
+        control.focus()
+        self.page.wait_for_timeout(700)
+        pauses = np.random.default_rng().uniform(160, 240, len(keys))
+        press = self.page.keyboard.press
+        return [self.timed(control, lambda k=k: press(k), p) for k, p in zip(keys, pauses)]
+
+    def drag(self, number, seconds=2):
+        """Retrained frames a second, while a point goes round in a circle."""
+        cell, mouse = self.cell(number), self.page.mouse
+        plot = cell.locator(".xt-plot").bounding_box()
+        cell.locator("[data-drag]").last.hover()
+        mouse.down()
+        cell.evaluate(COUNT_FRAMES)
+        start = time.perf_counter()
+        while (turn := time.perf_counter() - start) < seconds:
+            x, y = 0.6 + 0.3 * np.cos(6 * turn), 0.5 + 0.3 * np.sin(6 * turn)
+            mouse.move(plot["x"] + x * plot["width"], plot["y"] + y * plot["height"])
+        mouse.up()
+        return self.page.evaluate("window.retrained") / seconds
+
+
+def the_lab(server, page):
+    book = Notebook(server, page, "lab.ipynb", "xt.lab()", PLOTS, GRAPHVIZ, "xt.lab()")
+    times = [[], [], [], []]
+    for _ in range(4):
+        for cell in range(3):
+            times[cell] += book.moves(cell, "data_seed", UP * 10)
+        times[3] += book.moves(3, "data_seed", ["PageUp"] * 9)
+        book.moves(3, "label_seed", ["PageUp"])
+        book.moves(3, "data_seed", ["Home"])
+    step, plots, drawing, jump = map(median, times)
+    report("`lab`, a step", step, "`interact` with XGBoost's plots", plots)
+    report("`lab`, a step", step, "`interact` with `to_graphviz`", drawing)
+    report("`lab`, a far jump", jump, "`interact` with XGBoost's plots", plots)
+    print(f"| `lab`, a drag | {book.drag(0):.0f} frames a second | | | |")
+    command(page, "notebook:shutdown-kernel")
+
+
+def over_a_network(server, page):
+    delay_kernel(page, 150)
+    times = Notebook(server, page, "far.ipynb", "xt.lab()").moves(0, "data_seed", UP * 40)
+    slowest = f"95th percentile {1000 * np.percentile(times, 95):.0f} ms"
+    report("`lab`, a step, 150 ms from its kernel", median(times), slowest)
+    command(page, "notebook:shutdown-kernel")
+
+
+def the_others(server, page):
+    book = Notebook(server, page, "figures.ipynb", *FIGURES, *EXPLORE.values())
+    for cell, (code, (name, keys)) in enumerate(FIGURES.items()):
+        size = ", 40 rows of 8 columns" if "wide" in code else ""
+        report(f"`{code[3 : code.index('(')]}`{size}", median(book.moves(cell, name, keys)))
+    print(f"| `lab`, a drag, 40 rows of 8 columns | {book.drag(0):.0f} frames a second | | | |")
+    for cell, size in enumerate(EXPLORE, len(FIGURES)):
+        scores = book.cell(cell).locator("tbody tr td:nth-of-type(4) button").all()[1:7]
+        times = [book.timed(score, score.click, 300) for score in scores]
+        report(f"`explore`, picking a score, {size}", median(times))
 
 
 def run(folder):
@@ -87,37 +187,6 @@ def run(folder):
     with serve(folder) as server, chromium() as browser:
         booster.save_model(server.folder / "large.ubj")
         np.savez(server.folder / "rows.npz", X, y)
-        page = browser.new_page(viewport=WINDOW)
-
-        def start(name, *cells):
-            server.open(page, server.write(name, SETUP, *cells))
-            server.run_all(page)
-
-        def moves(cell, name, keys):
-            output = page.locator(".jp-CodeCell").nth(cell + 1)
-            handle = output.locator(".widget-hslider", has_text=name).locator(".noUi-handle")
-            handle.evaluate("el => el.scrollIntoView({block: 'start'})")
-            page.wait_for_timeout(500)
-            pauses = np.random.default_rng(0).uniform(50, 100, len(keys))  # off the frame's beat
-            return [
-                page.wait_for_timeout(p) or handle.evaluate(MOVE, k) for p, k in zip(pauses, keys)
-            ]
-
-        start("lab.ipynb", "xt.lab()", PLOTS, GRAPHVIZ, ECHO)
-        times = [[], [], [], []]
-        for _ in range(6):
-            for cell, own in enumerate(times):
-                own += moves(cell, "data_seed", UP * 10)
-        lab, plots, drawing, echo = np.median(times, axis=1)
-        for i, when in enumerate(["painted", "settled"]):
-            report(f"`lab`, {when}", lab[i], "`interact` with XGBoost's plots", plots[i])
-            report(f"`lab`, {when}", lab[i], "`interact` with `to_graphviz`", drawing[i])
-        report("a slider that only echoes its value", echo[0])
-        command(page, "notebook:shutdown-kernel")
-
-        start("figures.ipynb", "xt.lab()", *FIGURES)
-        for cell, (code, (name, keys)) in enumerate(FIGURES.items(), 1):
-            turns = moves(cell, name, keys), moves(0, "data_seed", UP * 15)
-            ours, lab = (median(painted for painted, _ in turn) for turn in turns)
-            what = f"`{code[3 : code.index('(')]}`" + ", 1,000 trees" * ("large" in code)
-            report(what + ", 100,000 rows" * ("rows" in code), ours, "`lab`", lab)
+        for section in (the_lab, over_a_network, the_others):
+            section(server, page := browser.new_page(viewport=WINDOW))
+            page.close()

@@ -50,9 +50,11 @@ class Server:
         nbformat.write(nbformat.v4.new_notebook(cells=code, metadata=kernel), self.folder / name)
         return name
 
-    def open(self, page, name=None):
+    def open(self, page, name=None, app="lab"):
         """Open a notebook or, without a name, whatever the server opens by default."""
         path = f"lab/workspaces/{time.time_ns()}/tree/{name}" if name else ""
+        if app == "notebook":
+            path = f"notebooks/{name}"
         page.goto(f"{self.address}/{path}?token={self.token}")
         page.wait_for_function(KERNEL_READY, timeout=90_000)
 
@@ -64,6 +66,16 @@ class Server:
         self.open(page, self.write(name, *cells) if cells else name)
         self.run_all(page)
         return page.locator(".xt-live")
+
+
+def delay_kernel(page, milliseconds):
+    """Hold back each message to the kernel, as a network would. Call it before opening a page."""
+    page.add_init_script(
+        f"""const send = WebSocket.prototype.send;
+        WebSocket.prototype.send = function (data) {{
+          setTimeout(() => send.call(this, data), {milliseconds});
+        }};"""
+    )
 
 
 def command(page, name, **args):
@@ -83,6 +95,7 @@ def serve(home, start=(sys.executable, "-m", "xgbteach"), settings=SETTINGS):
     folder, log = home / "my lessons é", home / "jupyter.log"
     places = {"JUPYTER_CONFIG_DIR": home / "config", "JUPYTER_DATA_DIR": home / "data"}
     options = ["--no-browser", "--port", str(port), "--expose-app-in-browser"]
+    options.append("--JupyterNotebookApp.expose_app_in_browser=True")
     with log.open("w") as output:
         process = subprocess.Popen(
             [*start, "lab", folder, *options],

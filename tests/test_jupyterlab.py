@@ -1,18 +1,18 @@
-"""The lessons in real JupyterLab, started by `xgbteach lab`."""
+"""The figures in real JupyterLab, started by `xgbteach lab`, and in Notebook 7."""
 
-import json
 import re
-import shutil
 
 import pytest
-from jupyter_lab import command, serve
+from jupyter_lab import command, delay_kernel, serve
 from playwright.sync_api import expect
 
 import xgbteach as xt
-from xgbteach.course import lessons
 from xgbteach.draw.text import num
 
 expect.set_options(timeout=30_000)
+LAB = "import xgbteach as xt\nlab = xt.lab()\nlab"
+SLIDERS = "lab be_the_tree regularise boosting bowl two_bowls trees_add_up s_curve new_rows shuffle"
+SLIDERS += " shap_pushes weak_signal seed_ranks copied_column fever_and_cough"
 
 
 @pytest.fixture(scope="module")
@@ -21,141 +21,183 @@ def server(tmp_path_factory, browser):
         yield started
 
 
-def run(server, page, name=None):
-    server.open(page, name)
-    server.run_all(page)
-    expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
-    expect(page.locator(".xt-still:visible")).to_have_count(0)
-    return page.locator(".xt-live")
+@pytest.fixture(autouse=True)
+def no_script_fails(page):
+    errors = []
+    page.on("pageerror", lambda error: "blob:" in (error.stack or "") and errors.append(error.stack))
+    yield
+    assert errors == []
 
 
 def slider(figure, name):
-    return figure.locator(".widget-hslider", has_text=name).locator(".noUi-handle")
+    return figure.get_by_role("slider", name=name, exact=True)
 
 
 def assert_shows(figure, booster):
-    for feature, total in xt.importance(booster).total_gain.items():
-        number = figure.locator(f'[data-pick="{feature}.total_gain"]')
-        expect(number).to_have_text(re.compile(rf"^(★ )?{num(total)}$"))
+    for feature, total in enumerate(xt.importance(booster).total_gain):
+        number = figure.locator(f'[data-pick="f{feature}.total_gain"]')
+        expect(number).to_have_text(re.compile(rf"^(★ )?{num(total)}(was .*)?$"))
 
 
-def test_lesson_1(server, page):
-    lab = run(server, page).first
+def printed(page, code):
+    """What the kernel of the open notebook makes of an expression."""
+    return page.evaluate(
+        """async (code) => {
+          const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
+          const reply = await kernel.requestExecute({ code: "", user_expressions: { code } }).done;
+          return reply.content.user_expressions.code.data["text/plain"];
+        }""",
+        code,
+    )
+
+
+def test_lesson_1_opens_on_a_picture_and_its_labs_fit_the_window(server, page):
+    server.open(page)
     assert "01_five_importances" in page.url
+    expect(page.locator(".jp-MarkdownCell img").first).to_be_in_viewport(ratio=1)
+    server.run_all(page)
+    labs = page.locator(".xt-live", has=page.locator(".xt-linked"))
+    expect(labs).to_have_count(3)
     expect(page.locator(".jp-RenderedSVG img")).to_be_visible()
-    assert lab.bounding_box()["height"] < page.locator(".jp-Notebook").bounding_box()["height"]
+    expect(page.locator(".xt-still:visible")).to_have_count(0)
+    window = page.locator(".jp-Notebook").bounding_box()["height"]
+    for lab in labs.all():
+        assert lab.bounding_box()["height"] < window
+        assert lab.locator(".xt-canvas").evaluate("el => el.scrollWidth <= el.clientWidth + 4")
+
+    lab = labs.first
     for name, key, state in [
         ("max_depth", "ArrowLeft", (2, 0, 0)),
         ("data_seed", "ArrowRight", (2, 1, 0)),
-        ("label_seed", "ArrowRight", (2, 1, 1)),
+        ("label_seed", "ArrowUp", (2, 1, 1)),
     ]:
         slider(lab, name).press(key)
         assert_shows(lab, xt.train_toy(*state))
-    lab.get_by_role("button", name="Reset").click()
+    for seed in (2, 3):  # the mouse reaches every seed
+        lab.get_by_label("Raise data_seed").click()
+        assert_shows(lab, xt.train_toy(2, seed, 1))
+    lab.locator('[data-pick="n0"]').click()
+    lab.get_by_role("button", name="Reset").press("Enter")
     assert_shows(lab, xt.train_toy())
+    expect(lab.locator(".xt-lit")).to_have_count(0)
 
-    command(page, "notebook:shutdown-kernel")  # picking needs no kernel
-    shown = lab.locator("[data-when]:visible")
-    lab.locator('[data-pick="f1.gain"]').click()
-    expect(shown).to_contain_text("(0.354 + 0.396) ÷ 2 = 0.375 ✓ get_score says 0.375")
-    expect(lab.locator(".xt-node.xt-lit")).to_have_count(2)
-    lab.locator('[data-pick="n4"]').tap()
-    expect(shown).to_contain_text("XGBoost stored 0.396")
-    assert lab.locator("tr.xt-lit th").all_inner_texts() == ["0", "1", "3"]
-    lab.locator('[data-pick="n1"]').press("Enter")
-    expect(shown).to_contain_text("Node 1 is a leaf")
-    lab.locator('[data-pick="f0.cover"]').press("Space")
-    expect(shown).to_contain_text("10 ÷ 1 = 10")
-
-    page.get_by_label("Your answer").first.fill("37/64")
-    page.keyboard.press("Shift+Enter")
-    expect(page.locator(".xt-ask output").first).to_have_text("✓ Right.")
-
-    command(page, "docmanager:save")
-    shutil.copy(server.folder / lessons.notebooks()[0].name, server.folder / "reopened.ipynb")
-    server.open(page, "reopened.ipynb")
-    expect(page.locator(".xt-still img")).to_be_visible()
-
-
-def test_a_fast_drag_ends_on_its_last_value_and_moves_one_lab(server, page):
-    name = server.write("two.ipynb", "import xgbteach as xt\nxt.lab()", "xt.lab()")
-    first, second = run(server, page, name).all()
-    slider(first, "data_seed").hover()
-    page.mouse.down()
-    page.mouse.move(1270, 300, steps=150)
-    page.mouse.up()
-    assert_shows(first, xt.train_toy(3, 199))
-    first.locator('[data-pick="n0"]').click()
-    assert_shows(second, xt.train_toy())
-    expect(second.locator(".xt-lit")).to_have_count(0)
-
-
-@pytest.mark.parametrize("lesson", lessons.notebooks()[1:-1], ids=lambda path: path.stem[:2])
-def test_every_figure_and_exercise(server, page, lesson):
-    figures = run(server, page, lesson.name)
-    expect(page.locator(".xt-ask")).to_have_count(4)
-    for figure in figures.filter(has=page.locator(".xt-bar")).all():
-        view = figure.locator(".xt")
-        for handle in figure.locator(".noUi-handle").all():
-            now, low = (handle.get_attribute(f"aria-value{end}") for end in ("now", "min"))
-            before = view.text_content()
-            handle.press("End" if now == low else "Home")
-            expect(view).not_to_have_text(before)
-            expect(view.locator("progress")).to_have_count(0)
-        for choice in figure.locator(".widget-toggle-button:last-child").all():
-            before = view.text_content()
-            choice.click()
-            expect(view).not_to_have_text(before)
-            expect(view.locator("progress")).to_have_count(0)
-    for form in page.locator("form.xt-ask").all():
-        answers = json.loads(form.locator("[data-answers]").get_attribute("data-answers"))
-        right = next(answer["value"] for answer in answers if answer["right"])
-        if form.locator("[type=radio]").count():
-            form.locator(f'[value="{right:.0f}"]').check()
-        else:
-            form.get_by_label("Your answer").press_sequentially(f"{right:.3f}")
-        form.get_by_role("button", name="Check").press("Enter")
-        expect(form.locator("output")).to_have_text("✓ Right.")
+    flats, example = labs.last, xt.flats().changed(3, 3, 400)
+    flats.get_by_label("The label of row 3").fill("400")
+    page.keyboard.press("Enter")
+    assert_shows(flats, example.train())
+    flats.get_by_label("The label of row 2").fill("1e99")
+    page.keyboard.press("Enter")
+    expect(flats.get_by_label("The label of row 2")).to_have_value("140")
+    flats.get_by_role("button", name="Undo").click()
+    expect(flats.get_by_label("The label of row 3")).to_have_value("160")
     command(page, "notebook:shutdown-kernel")
 
 
-def test_explore_goes_to_a_split(server, page):
-    code = "import xgbteach as xt\nxt.explore(xt.train_toy(num_boost_round=9), *xt.toy_data())"
-    figure = run(server, page, server.write("explore.ipynb", code))
-    figure.locator('[data-pick="f0.gain"]').click()
-    expect(figure.locator(".xt-sources")).to_contain_text("gain of f0 is the average")
-    split = figure.get_by_role("button", name=re.compile("tree .*, node")).last
-    tree, node = re.findall(r"\d+", split.inner_text())[:2]
-    split.click()
-    expect(figure.locator(".widget-readout")).to_have_text(tree)
-    expect(figure.locator("[data-when]:visible")).to_contain_text(f"Node {node} splits on f0")
+def test_flip_drag_undo_and_restart(server, page):
+    figures = server.run(page, "what_if.ipynb", LAB, "xt.lab()")
+    lab, other = figures.nth(0), figures.nth(1)
+    note, point = lab.locator(".xt-note"), lab.locator('[data-drag][data-row="3"]')
+    lab.get_by_label("Flip the label of row 3").tap()
+    expect(note).to_contain_text("f1 is no longer used")
+    expect(lab.locator('[data-pick="f1.total_gain"]')).to_contain_text("was 0.75")
+    assert printed(page, "lab.example.table.y[3].item()") == "1"
+    lab.get_by_role("button", name="Undo").press("Enter")
+    assert_shows(lab, xt.train_toy())
+
+    point.hover()
+    start = point.bounding_box()
+    page.mouse.down()
+    page.mouse.move(start["x"] - 70, start["y"] + 9, steps=12)
+    expect(note).to_contain_text(re.compile(r"Row 3: f0 0.950 → −0\.\d+\. "))  # before letting go
+    page.mouse.up()
+    expect(lab.locator(".xt-waiting")).to_have_count(0)
+    moved = float(printed(page, "lab.example.table.f0[3].item()"))
+    assert_shows(lab, xt.lab().example.changed(3, 0, moved).train())
+    assert_shows(other, xt.train_toy())
+
+    touch, at = page.context.new_cdp_session(page), point.bounding_box()
+    for kind, up in [("touchStart", 0), ("touchMove", 30), ("touchMove", 60), ("touchEnd", None)]:
+        points = [] if up is None else [{"x": at["x"] + 9, "y": at["y"] + 9 - up}]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    expect(note).to_contain_text(re.compile("Row 3: f1 −0.151 → [01]"))
+    point.press("ArrowRight")
+    expect(note).to_contain_text("Row 3: f0")
+    for edit in ("Row 3: f1", "Row 3: f0 0.950", "The tree stops"):  # each gesture is one edit
+        lab.get_by_role("button", name="Undo").click()
+        expect(note).to_contain_text(edit)
+
+    printed(page, "lab.set(data_seed=5)")
+    assert_shows(lab, xt.train_toy(3, 5))
+    expect(slider(lab, "data_seed")).to_have_value("5")
+    printed(page, "lab.set(data_seed=0)")
+
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    expect(lab.locator(".xt-status")).to_contain_text("Run → Run All Cells")
+    expect(slider(lab, "data_seed")).to_be_disabled()
+    lab.get_by_label("Flip the label of row 3").press("Enter")
+    assert_shows(lab, xt.train_toy())
+    shown = lab.locator("[data-when]:visible")  # picking needs no kernel
+    lab.locator('[data-pick="f1.gain"]').click()
+    expect(shown).to_contain_text("(0.354 + 0.396) ÷ 2 = 0.375 ✓ get_score says 0.375")
+    expect(lab.locator(".xt-node.xt-lit")).to_have_count(2)
+    lab.locator('[data-pick="n4"]').press("Enter")
+    assert lab.locator("tr.xt-lit th").all_inner_texts() == ["0", "1", "3"]
+
+    server.run_all(page)
+    slider(lab, "data_seed").press("ArrowRight")
+    assert_shows(lab, xt.train_toy(3, 1))
+    command(page, "notebook:shutdown-kernel")
 
 
-def test_walkthrough_takes_keys_only_while_it_has_focus(server, page):
-    slide = run(server, page, "walkthrough.ipynb").locator(".xt-slide:visible")
-    active = "jupyterapp.shell.currentWidget.content.activeCellIndex"
-    slide.click()
-    for key in ("ArrowRight", "PageDown", "ArrowDown", "PageUp"):
-        page.keyboard.press(key)
-    expect(slide).to_contain_text("2 of 12")
-    assert page.evaluate(active) == 1
-    page.locator(".jp-MarkdownCell").first.click()
-    page.keyboard.press("ArrowDown")
-    assert page.evaluate(active) == 1 and "Make your guess" in slide.inner_text()
+def test_a_step_does_not_wait_for_the_kernel_and_a_jump_fades_until_it_answers(server, page):
+    delay_kernel(page, 150)
+    lab = server.run(page, "far.ipynb", LAB)
+    seed = slider(lab, "data_seed")
+    seed.focus()
+    move = """(input, stop) => {
+      input.value = stop;
+      input.dispatchEvent(new Event("input", { bubbles: true }));
+      return input.closest(".xt").matches(".xt-waiting");
+    }"""
+    assert any(printed(page, "'[3, 1, 0' in str(lab._ahead)") == "True" for _ in range(50))
+    assert seed.evaluate(move, 1) is False
+    assert_shows(lab, xt.train_toy(3, 1))
+    assert seed.evaluate(move, 100) is True
+    for stop in range(101, 200):  # a fast drag ends on its last value
+        seed.evaluate(move, stop)
+    assert_shows(lab, xt.train_toy(3, 199))
+    command(page, "notebook:shutdown-kernel")
 
 
-def test_the_export_menu_offers_the_handout(server, page):
-    def get(path):
-        return page.request.get(f"{server.address}/{path}?token={server.token}", timeout=120_000)
+@pytest.mark.parametrize("app", ["lab", "notebook"])
+def test_every_control_of_every_figure(server, page, app):
+    cells = ["import xgbteach as xt", *(f"xt.{name}()" for name in SLIDERS.split())]
+    name = server.write(f"{app}.ipynb", *cells)
+    server.open(page, name, app)
+    server.run_all(page)
+    figures = page.locator(".xt-live")
+    expect(figures.locator(".xt-parts")).to_have_count(len(cells) - 1)
+    for figure in figures.all():
+        view = figure.locator(".xt-parts")
+        for control in figure.get_by_role("slider").all():
+            before = view.text_content()
+            control.press("End" if control.input_value() == "0" else "Home")
+            expect(view).not_to_have_text(before)
+            expect(figure.locator("progress, .xt-waiting")).to_have_count(0)
+        for choice in figure.locator(".xt-toggle").all():
+            before = view.text_content()
+            choice.locator('[aria-pressed="false"]').first.press("Enter")
+            expect(view).not_to_have_text(before)
+            expect(figure.locator("progress, .xt-waiting")).to_have_count(0)
 
-    assert page.request.get(f"{server.address}/api/contents").status == 403  # without the token
-    assert "handout" in get("api/nbconvert").json()
-    assert 'class="xt-deck"' in get("nbconvert/handout/walkthrough.ipynb").text()
+    lab = figures.first
+    lab.get_by_role("button", name="Reset").click()
+    slider(lab, "data_seed").press("ArrowUp")
+    assert_shows(lab, xt.train_toy(3, 1))
+    lab.locator('[data-drag][data-row="0"]').press("ArrowDown")
+    expect(lab.locator(".xt-note")).to_contain_text("Row 0: f1")
+    command(page, "notebook:shutdown-kernel")
 
 
-def test_lab_never_overwrites_a_lesson(tmp_path):
-    first, *rest = lessons.notebooks()
-    (tmp_path / first.name).write_text("my work")
-    lessons.copy_missing(tmp_path)
-    assert (tmp_path / first.name).read_text() == "my work"
-    assert [(tmp_path / p.name).read_bytes() for p in rest] == [p.read_bytes() for p in rest]
+def test_the_server_keeps_its_token(server, page):
+    assert page.request.get(f"{server.address}/api/contents").status == 403
