@@ -114,23 +114,54 @@ def test_parquet_keeps_decimals_and_declared_categories(tmp_path):
 
 
 AS_TYPED = {  # a file, and its cells; nothing needs saying
-    "blank name": ("tree,plot,\nfir,a,x\nyew,b,y\n", {"tree": ["fir", "yew"], "plot": ["a", "b"], "column 3": ["x", "y"]}),
+    "blank name": (
+        "tree,plot,\nfir,a,x\nyew,b,y\n",
+        {"tree": ["fir", "yew"], "plot": ["a", "b"], "column 3": ["x", "y"]},
+    ),
     "blank first name": (",y\nfir,1\nyew,2\n", {"column 1": ["fir", "yew"], "y": [1, 2]}),
     "spaces": (" n  size\n 6   2.5\n12  31.0 \n", {"n": [6, 12], "size": [2.5, 31]}),
-    "spaces and quotes": ('town n\n"Le Mans" 1\nLyon 2\n', {"town": ["Le Mans", "Lyon"], "n": [1, 2]}),
-    "escapes": ('a,y\n"3\\" bolt",1\n"4\\" bolt, old",2\n', {"a": ['3" bolt', '4" bolt, old'], "y": [1, 2]}),
-    "single quotes": ("'a','y'\n'Rome, old',1\n'Pisa',2\n", {"a": ["Rome, old", "Pisa"], "y": [1, 2]}),
-    "commas in names": ("a, cm;b, kg\n0,5;2,5\n3,5;4,5\n", {"a, cm": [0.5, 3.5], "b, kg": [2.5, 4.5]}),
+    "spaces and quotes": (
+        'town n\n"Le Mans" 1\nLyon 2\n',
+        {"town": ["Le Mans", "Lyon"], "n": [1, 2]},
+    ),
+    "escapes": (
+        'a,y\n"3\\" bolt",1\n"4\\" bolt, old",2\n',
+        {"a": ['3" bolt', '4" bolt, old'], "y": [1, 2]},
+    ),
+    "single quotes": (
+        "'a','y'\n'Rome, old',1\n'Pisa',2\n",
+        {"a": ["Rome, old", "Pisa"], "y": [1, 2]},
+    ),
+    "commas in names": (
+        "a, cm;b, kg\n0,5;2,5\n3,5;4,5\n",
+        {"a, cm": [0.5, 3.5], "b, kg": [2.5, 4.5]},
+    ),
     "feet and picks": ("a,b\n5'11,2 4\n6'2,1 2 5\n", {"a": ["5'11", "6'2"], "b": ["2 4", "1 2 5"]}),
-    "codes": ("zip,card\n01234,12345678901234567\n90210,1\n", {"zip": ["01234", "90210"], "card": ["12345678901234567", "1"]}),
+    "codes": (
+        "zip,card\n01234,12345678901234567\n90210,1\n",
+        {"zip": ["01234", "90210"], "card": ["12345678901234567", "1"]},
+    ),
     "two currencies": ("a,y\n$5,1\n€6,2\n£7,3\n", {"a": ["$5", "€6", "£7"], "y": [1, 2, 3]}),
     "NA the region": ("a,y\nEU,1\nNA,2\nAPAC,\n", {"a": ["EU", "NA", "APAC"], "y": [1, 2, None]}),
-    "NA the blank": ("a,b\nmale,Na\nNA,K\nfemale,Nan\n", {"a": ["male", None, "female"], "b": ["Na", "K", "Nan"]}),
-    "last row with gaps": ("a,x,y\nwild cherry,1,2\nsweet gum,,\n", {"a": ["wild cherry", "sweet gum"], "x": [1, None], "y": [2, None]}),
+    "NA the blank": (
+        "a,b\nmale,Na\nNA,K\nfemale,Nan\n",
+        {"a": ["male", None, "female"], "b": ["Na", "K", "Nan"]},
+    ),
+    "last row with gaps": (
+        "a,x,y\nwild cherry,1,2\nsweet gum,,\n",
+        {"a": ["wild cherry", "sweet gum"], "x": [1, None], "y": [2, None]},
+    ),
     "a sum by chance": ("a,x\np,1\nq,2\nr,3\ns,6\n", {"a": list("pqrs"), "x": [1, 2, 3, 6]}),
-    "a grade": ("a,x\nAverage,2\nGood,3\nPoor,1\nAverage,2\n", {"a": ["Average", "Good", "Poor", "Average"], "x": [2, 3, 1, 2]}),
-    "due dates": ("a,y\n25/12/38,1\n", {"a": [pd.Timestamp(2038, 12, 25)], "y": [1]}),
-}  # fmt: skip
+    "a grade": (
+        "a,x\nAverage,2\nGood,3\nPoor,1\nAverage,2\n",
+        {"a": ["Average", "Good", "Poor", "Average"], "x": [2, 3, 1, 2]},
+    ),
+    "age bands": ("a,0-14,65+\np,1,2\n", {"a": ["p"], "0-14": [1], "65+": [2]}),
+    "few names": ("a,,\n1,2,3\n", {"a": [1], "column 2": [2], "column 3": [3]}),
+    "one column": ("a\nwild cherry\nsweet gum\n", {"a": ["wild cherry", "sweet gum"]}),
+    "lined up": ('a  b c\n1  2\t"x y"\n3  4\tz\n', {"a": [1, 3], "b": [2, 4], "c": ["x y", "z"]}),
+    "flats": ("a,y\n1A,1\n2A,2\n", {"a": ["1A", "2A"], "y": [1, 2]}),
+}
 
 
 @pytest.mark.filterwarnings("error")
@@ -143,21 +174,59 @@ def test_cells_stay_as_typed(saved, case):
 SHOPS = "shop,staff,sales\np,2,10\nq,3,50\nr,7,30\n"
 SHOP_CELLS = {"shop": list("pqr"), "staff": [2, 3, 7], "sales": [10, 50, 30]}
 SAID = {  # a file, its cells, and a word of the warning
-    "no header": ("62,east\n51,west\n", {"column 1": [62, 51], "column 2": ["east", "west"]}, "header=True"),
-    "no header, all words": ("p,x\ne,x\np,b\n", {"column 1": list("pep"), "column 2": list("xxb")}, "header=True"),
-    "no header, a gap": ("1,?,\n2,3,4\n5,6,7\n", {"column 1": [1, 2, 5], "column 2": [None, 3, 6], "column 3": [None, 4, 7]}, "header=True"),
-    "no header, years": ("Al,1990\nBo,1985\n", {"column 1": ["Al", "Bo"], "column 2": [1990, 1985]}, "header=True"),
-    "years": ("land,1995,2005\nA,1.5,2\nB,4,5\n", {"land": ["A", "B"], "1995": [1.5, 4], "2005": [2, 5]}, "header=False"),
-    "from R": ('"mg","well"\n"1",5,"yes"\n"2",8,"no"\n', {"mg": [5, 8], "well": ["yes", "no"]}, "row numbers"),
-    "survey": ('kg,picks\n1.234,"1,2"\n2.345,3\n', {"kg": [1.234, 2.345], "picks": ["1,2", "3"]}, "'picks'"),
-    "born": ("a,y\n14/03/56,1\n20/04/31,2\n", {"a": [pd.Timestamp(1956, 3, 14), pd.Timestamp(1931, 4, 20)], "y": [1, 2]}, "two-digit"),
+    "no header": (
+        "62,east\n51,west\n",
+        {"column 1": [62, 51], "column 2": ["east", "west"]},
+        "header=True",
+    ),
+    "no header, all words": (
+        "p,x\ne,x\np,b\n",
+        {"column 1": list("pep"), "column 2": list("xxb")},
+        "header=True",
+    ),
+    "no header, a gap": (
+        "1,?,\n2,3,4\n5,6,7\n",
+        {"column 1": [1, 2, 5], "column 2": [None, 3, 6], "column 3": [None, 4, 7]},
+        "header=True",
+    ),
+    "no header, years": (
+        "Al,1990\nBo,1985\n",
+        {"column 1": ["Al", "Bo"], "column 2": [1990, 1985]},
+        "header=True",
+    ),
+    "years": (
+        "land,1995,2005\nA,1.5,2\nB,4,5\n",
+        {"land": ["A", "B"], "1995": [1.5, 4], "2005": [2, 5]},
+        "header=False",
+    ),
+    "from R": (
+        '"mg","well"\n"1",5,"yes"\n"2",8,"no"\n',
+        {"mg": [5, 8], "well": ["yes", "no"]},
+        "row names",
+    ),
+    "survey": (
+        'kg,picks\n1.234,"1,2"\n2.345,3\n',
+        {"kg": [1.234, 2.345], "picks": ["1,2", "3"]},
+        "'picks'",
+    ),
+    "born": (
+        "a,y\n14/03/56,1\n20/04/31,2\n",
+        {"a": [pd.Timestamp(1956, 3, 14), pd.Timestamp(1931, 4, 20)], "y": [1, 2]},
+        "two-digit",
+    ),
+    "due dates": ("a,y\n25/12/44,1\n", {"a": [pd.Timestamp(2044, 12, 25)], "y": [1]}, "2044"),
+    "from R, with names": ('"kw"\t"cyl"\n"Fiat"\t50\t4\n', {"kw": [50], "cyl": [4]}, "row names"),
     "sums": (SHOPS + ",12,90\n", SHOP_CELLS, "totals"),
     "Summe": (SHOPS + "Summe,12,90\n", SHOP_CELLS, "totals"),
     "Sum and Average": (SHOPS + "Sum,,90\nAverage,4,30\n", SHOP_CELLS, "totals"),
     "Average": (SHOPS + "Average,4,30\n", SHOP_CELLS, "totals"),
-    "a firm called Total": ("a,x\nBP,5\nEni,2\nTotal,4\n", {"a": ["BP", "Eni", "Total"], "x": [5, 2, 4]}, "kept"),
+    "a firm called Total": (
+        "a,x\nBP,5\nEni,2\nTotal,4\n",
+        {"a": ["BP", "Eni", "Total"], "x": [5, 2, 4]},
+        "kept",
+    ),
     "a note": (SHOPS + "Source: our tills,,\n", SHOP_CELLS, "Row 5"),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("case", SAID)
@@ -213,11 +282,12 @@ def test_a_few_letters_among_many_numbers(saved, encoding, name, cell):
         ("a;b\n1,234;x\n2,500;y\n", "'1,234' in 'a' may have", {"decimal": ","}, 1.234),
         ("a;b\n1.234;x\n2.500;y\n", "'1.234' in 'a' may have", {"decimal": ","}, 1234),
         ("a;b\n1.234;1,2\n2.500;3\n", "'1.234' in 'a' may have", {"decimal": "."}, 1.234),
+        ('a,b\n1.234,"0,1"\n2.500,3\n', "'1.234' in 'a' may have", {"decimal": "."}, 1.234),
         ("a,b\n01/02/2024,1\n", "'01/02/2024' the day", {"dates": "dmy"}, pd.Timestamp(2024, 2, 1)),
         ("a,b\n1,1\n2,1\n3+,1\n", "'3\\+' in row 4 of 'a'", {"text": ["A"]}, "1"),
     ],
 )
-@pytest.mark.filterwarnings("ignore:.b. stays text")
+@pytest.mark.filterwarnings("ignore:.b. is read as text")
 def test_what_is_ambiguous_is_named_and_has_an_option(saved, content, message, option, first):
     with pytest.raises(ValueError, match=message):
         xt.read_table(saved(content))

@@ -37,13 +37,16 @@ class Reading:
     encoding: str | None
     header: bool | None
     usual: str | None = "."  # the decimal mark that goes with the separator, if one does
+    like_r: bool = False  # whether each row may start with a name that the header lacks
     notes: list[str] = field(default_factory=list)
 
     def settle_decimal(self, cells: Iterable[str]) -> None:
         """Take the mark that some cells need, where no cell needs the other."""
         marked = {cell for cell in cells if not re.fullmatch(CHOICES, cell)}
         dot, comma = (set(filter(re.compile(p).fullmatch, marked)) for p in SPELLINGS.values())
-        if not self.decimal and (dot > comma or comma > dot):
+        if comma > dot and self.usual:  # the cells and the separator disagree
+            self.usual = None
+        elif not self.decimal and (dot > comma or comma > dot):
             self.decimal = "." if dot > comma else ","
 
 
@@ -84,20 +87,22 @@ def _read(cells: pd.Series, column: pd.Series, reading: Reading) -> pd.Series:
 
 def _numbers(values: pd.Series, column: pd.Series, reading: Reading) -> pd.Series | None:
     bare = values.str.replace("[\u00a0\u202f]", " ", regex=True).str.replace("−", "-")
-    ending = re.search(r"(?<=\d) ?([^\W\d]|°)[^\d]{0,6}$", bare.iloc[0])  # such as " kg"
+    ending = re.search(r"(?<=\d)( [^\W\d]|[^\W\dA-Z]| ?°)\D{0,6}$", bare.iloc[0])  # such as " kg"
     unit = ending[0] if ending and bare.str.endswith(ending[0]).all() else ""
     if sign := re.search("[€$£¥]", "".join(bare[:100])):
         bare = bare.str.replace(f"^([-+(]?)[{sign[0]}] ?| ?[{sign[0]}]$", r"\1", regex=True)
     bare = bare.str.replace(rf"(\d){re.escape(unit)}$", r"\1", regex=True)
-    bare = bare.str.replace(r"^\((.*)\)$|^(\d.*)-$", r"-\1\2", regex=True)  # accountants' minus
+    bare = bare.str.replace(r"^\((.*)\)$|^(\d.*[.,]\d+)-$", r"-\1\2", regex=True)  # (5) and 5.00-
     fits = {mark: bare.str.fullmatch(pattern) for mark, pattern in SPELLINGS.items()}
     if not _all_fit(max(fits.values(), key=pd.Series.sum), column, "a number", reading):
         return None
     mark = reading.decimal or reading.usual
     if fits["."].all() != fits[","].all():
-        if values.str.fullmatch(CHOICES).all() and mark == ".":
-            reading.notes.append(f"{values.name!r} stays text: for numbers, give decimal=','.")
-            return None
+        if mark != "," and values.str.fullmatch(CHOICES).all():
+            if mark == ".":
+                reading.notes.append(f"{values.name!r} is read as text. Or give decimal=','.")
+                return None
+            reading.notes.append(f"{values.name!r} is read as decimals. Or give it as text.")
         mark = "." if fits["."].all() else ","
     elif not reading.decimal and (marked := bare.str.contains("," if mark else "[.,]")).any():
         doubt = f"{values[marked].iloc[0]!r} in {values.name!r} may have decimals or thousands"
@@ -137,7 +142,9 @@ def _dates(values: pd.Series, reading: Reading) -> pd.Series:
     if days.isna().any():
         raise ValueError(f"{values[days.isna()].iloc[0]!r} in {values.name!r} is not a real date.")
     now, short = pd.Timestamp.now(), ~values.str.contains(r"^[^:]*\d{4}").astype(bool)
-    if not days[short].dt.year.between(2000, now.year + 20).all():  # too far ahead for due dates
-        days = days.mask(short & (days > now), days - pd.DateOffset(years=100))
-        reading.notes.append(f"The two-digit years in {values.name!r} are read as past years.")
+    if (ahead := short & (days > now)).any():
+        due = days[short].dt.year.between(2000, now.year + 20).all()  # or else births, say
+        days = days if due else days.mask(ahead, days - pd.DateOffset(years=100))
+        years = f"{days.min().year} to {days.max().year}"
+        reading.notes.append(f"The two-digit years in {values.name!r} are read as {years}.")
     return days

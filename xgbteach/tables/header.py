@@ -1,7 +1,6 @@
 """Where a table starts and ends. A report prints the notes, so they never quote a cell."""
 
 import re
-from collections import Counter
 from itertools import zip_longest
 from statistics import multimode
 
@@ -12,10 +11,10 @@ from ..models.rows import listing
 from .columns import NO_NUMBER, Reading
 
 TOP = 200  # rows in which the header, or the footer, is looked for
-is_value = re.compile(r"\W*\d[\d\W]*([eET][\d\W]+Z?)?").fullmatch  # a number or date, roughly
+is_value = re.compile(r"\W*\d[\d.,'’\s]*([eE][-+]?\d+)?[%)€]?|\d+[-/.]\w+[-/.]\d+.*").fullmatch
 is_year = re.compile(r"(18|19|20)\d\d").fullmatch
-is_total = re.compile(r"(?i)(grand )?(totals?|sum|average|mean):? *").fullmatch
-ROW_NUMBERS = "\0"  # stands for the name that R leaves out
+is_total = re.compile(r"(?i)(grand )?(totals?|sum|average|avg|mean)\b.*").fullmatch
+ROW_NAMES = "\0"  # stands for the name that R leaves out
 
 
 def find_header(top: list[list[str]], reading: Reading) -> tuple[int, list[str]]:
@@ -28,17 +27,23 @@ def find_header(top: list[list[str]], reading: Reading) -> tuple[int, list[str]]
     first = next(i for i in filled if len(filled[i]) >= usual)
     if not _above_values(rows[first:]):  # then the table may start with a row that has gaps
         first = next(i for i in filled if 2 * len(filled[i]) >= usual)
+    if first - 1 in filled and len(rows[first - 1]) >= usual and not _has_names(rows[first:]):
+        first -= 1
     if first > min(filled):
         reading.notes.append(f"The titles above row {first + 1} are left out.")
+
     head, width = rows[first], max(map(len, rows[first:]))
-    if not (_holds_names(rows[first:], reading) if reading.header is None else reading.header):
-        return first, [""] * width
-    if len(head) == width - 1 > 1 and [row[:1] for row in rows[first + 1 :][:2]] == [["1"], ["2"]]:
-        reading.notes.append("The row numbers, which have no name in the header, are left out.")
-        head = [ROW_NUMBERS, *head]
+    header = _has_names(rows[first:]) if reading.header is None else reading.header
+    if reading.header is None and not header:
+        reading.notes.append("No header: the columns are numbered. Or give header=True (--header).")
+    elif reading.header is None and any(map(is_value, head)):
+        reading.notes.append("The first row is read as names. Or give header=False (--no-header).")
+    if header and reading.like_r and 1 < len(head) == width - 1 < usual:
+        reading.notes.append("The row names, which have no name in the header, are left out.")
+        head = [ROW_NAMES, *head]
     if long := [i for i, cells in filled.items() if i > first and cells[-1] >= len(head)]:
-        raise ValueError(f"Row {long[0] + 1} has more cells than the header has names.")
-    return first + 1, head + [""] * (width - len(head))
+        raise ValueError(f"Row {long[0] + 1} has more cells than row {first + 1}.")
+    return (first + 1, head + [""] * (width - len(head))) if header else (first, [""] * width)
 
 
 def _above_values(rows: list[list[str]]) -> bool:
@@ -54,30 +59,28 @@ def _above_values(rows: list[list[str]]) -> bool:
     return any(votes) and 2 * sum(votes) >= len(votes)
 
 
-def _holds_names(rows: list[list[str]], reading: Reading) -> bool:
-    values = any(map(is_value, rows[0]))
-    again = sum(name in cells for name, *cells in zip_longest(*rows) if name)
-    names = _above_values(rows) or not (values or 2 * again >= len(rows[0]))
-    if not names:
-        reading.notes.append("No header: the columns are numbered. Or give header=True (--header).")
-    elif values:
-        reading.notes.append("The first row is read as names. Or give header=False (--no-header).")
-    return names
+def _has_names(rows: list[list[str]]) -> bool:
+    """Without numbers to go by, a row of words is data if half of them come again below."""
+    again = [name for name, *cells in zip_longest(*rows) if name and name in cells]
+    is_data = any(map(is_value, rows[0])) or 2 * len(again) >= len(rows[0])
+    return _above_values(rows) or not is_data
 
 
 def named(table: pd.DataFrame, names: list[str], reading: Reading) -> pd.DataFrame:
     """The cells under `names`, less any notes below and any column with neither name nor value."""
-    if twice := [name for name, n in Counter(names).items() if name and n > 1]:
-        raise ValueError(f"Two columns are named {listing(twice)}: rename one.")
-    used = [i for i in table if names[i] != ROW_NUMBERS and (names[i] or table[i].count())]
+    used = [i for i in table if names[i] != ROW_NAMES and (names[i] or table[i].count())]
     table = table[used].set_axis([names[i] or f"column {i + 1}" for i in used], axis=1)
+    if twice := table.columns[table.columns.duplicated()].unique().tolist():
+        raise ValueError(f"Two columns are named {listing(twice)}: rename one.")
     last = table.tail(TOP).dropna(how="all")
     for row in last.index[:0:-1]:
         label, alone = str(last.loc[row].iloc[0]), last.loc[row].count() == 1 < len(used)
         if is_value(str(last.iloc[0, 0])):  # a word under numbers
             note = is_total(label) or (alone and not is_value(label))
         else:
-            note = alone and (row - 1 not in last.index or re.search("^[#*©`]|: ", label))
+            note = alone and (
+                row - 1 not in last.index or re.match(r"(?i)[*©`]|# |(source|note)s?:", label)
+            )
         if not note or label.lower() in NO_NUMBER:
             break
         reading.notes.append(f"Row {row + 1} is a note or a total, and is left out.")
@@ -89,7 +92,8 @@ def without_totals(table: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     """The table, less any last rows whose numbers are the sums or means of those above."""
     if table.empty:
         raise ValueError("The table has no rows of data.")
-    labels, end = [str(cell) for cell in table.iloc[-TOP:, 0]], len(table)
+    words = table.tail(TOP).select_dtypes("category")
+    labels, end = [str(cell) for cell in words.iloc[:, :1].to_numpy().flat], len(table)
     while end > 2 and labels and is_total(label := labels.pop()) and label not in labels:
         end -= 1
     called, end = end < len(table), min(end, len(table) - 1)

@@ -54,7 +54,7 @@ def read_table(
         cause = cause.replace("EOF inside string starting at", "a quote stays open after")
         raise ValueError(f"{path.name} cannot be read as a table: {cause}") from None
     except UnicodeError:
-        raise ValueError(f"{path.name} is not {reading.encoding} text: give encoding.") from None
+        raise ValueError(f"{path.name} is not text in that encoding: give another.") from None
     finally:
         for note in reading.notes:
             warnings.warn(note, stacklevel=2)
@@ -115,18 +115,21 @@ def _delimited(path: Path, reading: Reading) -> pd.DataFrame:
         lines = file.read(2_000_000).removeprefix("\ufeff").split("\n")[:TOP]
     if "\0" in "".join(lines):
         raise ValueError(f"{path.name} holds zero bytes, so it is not {reading.encoding} text.")
+    if lines[2:] and all(re.match(r"[^,;]*\d  +-?\d", line) for line in lines[1:9] if line):
+        lines = [line.expandtabs() for line in lines]  # columns lined up, with any kind of space
     sample = [re.sub(" +", " ", line[:500].strip(" ")) + "\n" for line in lines if line.strip()]
     everywhere = [mark for mark in "\t;," if all(mark in line for line in sample)]
-    separators = everywhere[:1] or list(",;\t| ")
+    separators = everywhere[:1] or list(",;\t| " if " " in sample[0] else ",;\t|")
     dialect = clevercsv.Detector().detect("".join(sample[:40]) or ",", delimiters=separators)
     form: dict = {
         "delimiter": (dialect and dialect.delimiter) or separators[0],
         "quotechar": "'" if dialect and dialect.quotechar == "'" else '"',
         "escapechar": "\\" if dialect and dialect.escapechar == "\\" else None,
-        "skipinitialspace": " " in separators or f"{separators[0]} " in "".join(lines),
+        "skipinitialspace": not everywhere or f"{everywhere[0]} " in "".join(lines),
     }
     reading.usual = "." if form["delimiter"] in ", " else None
-    top = list(csv.reader(lines, **form))
+    reading.like_r = re.match(r'"|1\b.*\n2\b', "\n".join(lines[1:3])) is not None
+    top = list(csv.reader((line + "\n" for line in lines), **form))
     start, names = find_header(top, reading)
     _limit(len(names), MAX_COLUMNS, "columns")
     columns = list(zip_longest(*top[start:], fillvalue=""))
@@ -135,6 +138,7 @@ def _delimited(path: Path, reading: Reading) -> pd.DataFrame:
     as_text = dict.fromkeys(range(len(names)), pd.ArrowDtype(pa.string()))
     form |= {"names": list(as_text), "skiprows": start, "skip_blank_lines": False}
     form |= {"encoding": reading.encoding, "keep_default_na": False}
+    form["delimiter"] = form["delimiter"].replace(" ", r"\s+")
     dots = (reading.decimal or reading.usual) == "." and not reading.text
     plain = {i: float for i, cells in enumerate(columns) if dots and all(map(is_plain, cells))}
     blanks = {i: ["", "NA"] if i in plain else [""] for i in as_text}
