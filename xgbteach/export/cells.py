@@ -18,6 +18,8 @@ from .setting import Setting
 from .solutions import WITHHELD
 from .widgets import model_of
 
+LONG_LINE = 79  # characters: more do not fit the reading column
+
 
 def body(cells: Sequence[NotebookNode], setting: Setting) -> Markup:
     """Each cell closes its own elements, so a fold over several cells is put together here."""
@@ -64,7 +66,9 @@ def _code(cell: NotebookNode, setting: Setting) -> Markup:
     if cell.source.endswith(WITHHELD) or _only_shows_figures(cell, setting):
         return Markup()
     coloured = Markup(highlight(cell.source, PythonLexer(), HtmlFormatter(nowrap=True)))
-    return tag("div", tag("pre", coloured, tabindex=0), class_="highlight")
+    is_long = max(map(len, cell.source.splitlines())) > LONG_LINE
+    kind = "highlight long" if is_long else "highlight"
+    return tag("div", tag("pre", coloured, tabindex=0), class_=kind)
 
 
 def _only_shows_figures(cell: NotebookNode, setting: Setting) -> bool:
