@@ -35,7 +35,7 @@ HIDING_PLACES = {
     "nbgrader": [code("KEEP = 1\n### BEGIN SOLUTION\nSECRET\n### END SOLUTION", SECRET)],
     "filled in": [
         code(
-            "%time 1\ndef helper():\n    return 'é SECRET'\n\n"
+            "%time 1\nnames = !ls\ndef helper():\n    return 'é SECRET'\n\n"
             "def f(x):\n    'KEEP'\n    # SECRET\n    return SECRET  # SECRET\n    # SECRET\n",
             SECRET,
         ),

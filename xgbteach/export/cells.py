@@ -40,14 +40,14 @@ def _flow(cells: Sequence[NotebookNode], setting: Setting) -> Markup:
     pieces = []
     for is_reveal, run in groupby(cells, key=lambda cell: "reveal" in tags(cell)):
         html = together(_cell(cell, setting) for cell in run)
-        pieces.append(_folded("Show the answer", html) if is_reveal and html else html)
+        if is_reveal and html:
+            html = _folded("Show the answer", html, "reveal guessed")
+        pieces.append(html)
     return together(pieces)
 
 
-def _folded(label: str, content: Markup) -> Markup:
-    return tag(
-        "details", tag("summary", label), tag("div", content, class_="flow"), class_="reveal"
-    )
+def _folded(label: str, content: Markup, kind: str = "reveal") -> Markup:
+    return tag("details", tag("summary", label), tag("div", content, class_="flow"), class_=kind)
 
 
 def _cell(cell: NotebookNode, setting: Setting) -> Markup:

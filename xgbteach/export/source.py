@@ -6,7 +6,7 @@ from copy import copy
 
 from .. import __all__ as OUR_NAMES
 
-MAGIC = re.compile(r"^([ \t]*)(?:[%!][a-zA-Z%].*|[\w.]+\?\??)$", re.MULTILINE)
+MAGIC = re.compile(r"^([ \t]*)(?:(?:[\w, ]+= *)?[%!][a-zA-Z%].*|[\w.]+\?\??)$", re.MULTILINE)
 
 
 def parse(source: str) -> ast.Module:
@@ -78,7 +78,7 @@ def blanked(source: str, answered: set[str]) -> str:
 
 def _callee(call: ast.expr) -> str | None:
     match call:
-        case ast.Call(func=ast.Name(id=name) | ast.Attribute(value=ast.Name(), attr=name)):
+        case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)):
             return name
     return None
 
