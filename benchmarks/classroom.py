@@ -37,7 +37,9 @@ async def student(client, view, start):
         state = opening | {"data_seed": 3 * move}
         answered = await ask({"method": "update", "state": {"state": state}, "buffer_paths": []})
         times.append(answered - (start + move))
-        around = [state | {name: state[name] + 1} for name in ("max_depth", "data_seed", "label_seed")]
+        around = [
+            state | {name: state[name] + 1} for name in ("max_depth", "data_seed", "label_seed")
+        ]
         around += [state | {name: state[name] - 1} for name in ("max_depth", "data_seed")]
         for wanted in (around[:3], around[3:]):
             await ask({"method": "custom", "content": {"ahead": wanted}})

@@ -50,7 +50,7 @@ def test_a_threshold_in_full():
 
 def test_markup_escapes_unless_it_is_ours():
     made = tag("p", "<a>", [html("<b>{}</b>", "&")], title='"x"', hidden=True, id=None)
-    assert made == '<p title="&#34;x&#34;" hidden="">&lt;a&gt;<b>&amp;</b></p>'
+    assert made == '<p title="&quot;x&quot;" hidden="">&lt;a&gt;<b>&amp;</b></p>'
     assert Figure(Scene("", [lambda: "<i>"])).html == "&lt;i&gt;"
 
 

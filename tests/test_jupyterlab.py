@@ -24,7 +24,9 @@ def server(tmp_path_factory, browser):
 @pytest.fixture(autouse=True)
 def no_script_fails(page):
     errors = []
-    page.on("pageerror", lambda error: "blob:" in (error.stack or "") and errors.append(error.stack))
+    page.on(
+        "pageerror", lambda error: "blob:" in (error.stack or "") and errors.append(error.stack)
+    )
     yield
     assert errors == []
 

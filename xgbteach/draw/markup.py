@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from functools import cache
+from html import escape
 from typing import LiteralString, TypeAlias
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 # Text, a number, markup, nothing, or any nesting of those in lists and generators.
 Content: TypeAlias = "str | float | Iterable[Content] | None"
@@ -28,7 +29,7 @@ def tag(name: LiteralString, /, *content: Content, **attributes: object) -> Mark
         if value is True:
             opening += f' {_attribute(key)}=""'
         elif value is not None and value is not False:
-            opening += f' {_attribute(key)}="{escape(value)}"'
+            opening += f' {_attribute(key)}="{escape(str(value))}"'
     if name in VOID:
         return Markup(f"<{opening}/>")
     return Markup(f"<{opening}>{_escaped(content)}</{name}>")
@@ -49,9 +50,11 @@ def _escaped(content: Content) -> str:
         return content
     if content is None:
         return ""
-    if isinstance(content, str) or not isinstance(content, Iterable):
+    if isinstance(content, str):
         return escape(content)
-    return "".join(map(_escaped, content))
+    if isinstance(content, Iterable):
+        return "".join(map(_escaped, content))
+    return escape(str(content))
 
 
 @cache

@@ -11,12 +11,13 @@ from ...core.example import ROWS, Example
 from ...core.formulas import cancelled
 from ...core.nodes import Node
 from ...core.trace import Model
+from ...draw.held_out import held_out_sum
 from ...draw.markup import html, tag, together
 from ...draw.plots import Plot, Span, feature_title, padded
 from ...draw.scatter import Scale, spread
 from ...draw.scores import scores_table
-from ...draw.text import num, printed, signed
-from ...draw.working import bracketed, equals, split_name, sum_line, verdict, working_box
+from ...draw.text import num, signed
+from ...draw.working import split_name, sum_line, verdict, working_box
 from ...models.held_out import HeldOut, trace_held_out
 from ...scenes.inputs import chosen
 from ...scenes.scene import Control, Scene
@@ -94,34 +95,15 @@ def new_rows(*, example: Example | None = None) -> Scene:
             _errors_plot("training rows: label − guess", seen, seen, tree, root, errors),
             _errors_plot("new rows: label − guess", new, seen, tree, root, errors),
         ]
-        return together(
-            html(
-                '<p class="xt-note"><b>Round {}</b> splits on {}. Arrows are its steps, and '
-                "dashed lines the average error of each side.</p>",
-                round,
-                split_name(root),
-            ),
-            tag(
-                "div",
-                plots,
-                tag("div", table, _draws_plot(root, tree, unseen(), new), class_="xt-aside"),
-                class_="xt-row",
-            ),
-            working_box(
-                html(
-                    '<p>gain = G × w − <span class="xt-west">G × w on the left</span> − '
-                    '<span class="xt-east">G × w on the right</span>. Only each G changes.</p>'
-                ),
-                _sum(
-                    "training rows",
-                    seen,
-                    tree,
-                    root,
-                    verdict("XGBoost stored", root.gain, seen.gain(tree)),
-                ),
-                _sum("new rows", new, tree, root, None),
-            ),
+        note = html(
+            '<p class="xt-note"><b>Round {}</b> splits on {}. Arrows are its steps, and '
+            "dashed lines the average error of each side.</p>",
+            round,
+            split_name(root),
         )
+        aside = tag("div", table, _draws_plot(root, tree, unseen(), new), class_="xt-aside")
+        pictures = tag("div", plots, aside, class_="xt-row")
+        return together(note, pictures, _working(seen, new, tree, root))
 
     controls = [
         Control("round", 1, range(1, ROUNDS + 1)),
@@ -168,24 +150,29 @@ def _draws_plot(root: Node, tree: int, draws: list[Rows], picked: Rows) -> Marku
     return plot.svg(f"It gains {num(root.gain)}, and on new rows {', '.join(map(num, gains))}.")
 
 
-def _sum(name: str, rows: Rows, tree: int, root: Node, check: Markup | None) -> Markup:
-    """k × (G·w − G_L·w_L − G_R·w_R), with the numbers put in."""
-    traced = rows.traced
-    at = [rows.entry(tree, node) for node in (root, *root.children)]
-    G, w = (
-        [cancelled(v, abs(own[at]).max()) for v in own[at].tolist()] for own in (traced.G, traced.w)
+def _sum(rows: Rows, tree: int, root: Node) -> Markup:
+    at = [rows.entry(tree, node) for node in (*root.children, root)]
+    return held_out_sum(
+        rows.traced.k,
+        _tidied(rows.traced.G[at]),
+        _tidied(rows.traced.w[at]),
+        rows.gain(tree),
+        SIDES,
     )
-    parent, left, right = (f"{bracketed(G[i])} × {bracketed(w[i])}" for i in range(3))
-    terms = html(
-        '{} − <span class="xt-west">{}</span> − <span class="xt-east">{}</span>',
-        parent,
-        left,
-        right,
+
+
+def _tidied(values: np.ndarray) -> list[float]:
+    return [cancelled(value, abs(values).max()) for value in values.tolist()]
+
+
+def _working(seen: Rows, new: Rows, tree: int, root: Node) -> Markup:
+    rule = html(
+        '<p>gain = G × w − <span class="xt-west">G × w on the left</span> − '
+        '<span class="xt-east">G × w on the right</span>. Only each G changes.</p>'
     )
-    if num(traced.k) != "1":
-        terms = html("{} × [{}]", num(traced.k), terms)
-    products = [printed(a) * printed(b) for a, b in zip(G, w)]
-    shown = printed(traced.k) * (products[0] - products[1] - products[2])
-    gain = rows.gain(tree)
-    line = html("<span>{} {} <b>{}</b></span>", terms, equals(shown, gain), num(gain))
-    return sum_line(tag("small", name, class_="xt-lead"), line, check)
+    check = verdict("XGBoost stored", root.gain, seen.gain(tree))
+    return working_box(
+        rule,
+        sum_line(tag("small", "training rows", class_="xt-lead"), _sum(seen, tree, root), check),
+        sum_line(tag("small", "new rows", class_="xt-lead"), _sum(new, tree, root)),
+    )
