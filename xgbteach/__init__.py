@@ -11,12 +11,13 @@ _FUNCTIONS = {
     "models.held_out": "held_out_gain",
     "tables.read": "read_table",
     "tables.example": "Example flats",
+    "course.exercises.question": "Question",
     "draw.dot": "to_graphviz",
     "draw.pyplot": "plot_tree plot_importance",
 }
 _FIGURES = {
     "scenes.lab": "lab",
-    "scenes.walkthrough": "walkthrough",
+    "course.slides.walkthrough": "walkthrough",
     "scenes.be_the_tree": "be_the_tree",
     "scenes.bowl": "bowl",
     "scenes.two_bowls": "two_bowls",

@@ -1,8 +1,14 @@
 """The lessons that ship with the package, and JupyterLab opened on a learner's copy of them."""
 
+import json
 import os
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
+
+from .reopening import drop_unseen_widgets, save_widgets_by_default
+
+COPIED = ".xgbteach-copied.json"  # in a learner's folder: which text each copy started from
 
 
 def notebooks() -> list[Path]:
@@ -15,9 +21,41 @@ def notebooks() -> list[Path]:
 
 def copy_missing(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
+    copied = {}
     for notebook in notebooks():
         with suppress(FileExistsError), (folder / notebook.name).open("xb") as copy:
             copy.write(notebook.read_bytes())
+            copied[notebook.name] = _edition(notebook)
+    if copied:
+        (folder / COPIED).write_text(json.dumps(_editions(folder) | copied, indent=1), "utf-8")
+
+
+def older_copies(folder: Path) -> list[str]:
+    """Those that lack some of the package's text, and not because their owner has edited it."""
+    editions, older = _editions(folder), []
+    for notebook in notebooks():
+        if editions.get(notebook.name) == _edition(notebook):
+            continue
+        with suppress(OSError, ValueError, LookupError, TypeError):  # it is not a notebook at all
+            if not set(_prose(notebook)) <= set(_prose(folder / notebook.name)):
+                older.append(notebook.name)
+    return older
+
+
+def _editions(folder: Path) -> dict[str, str]:
+    try:
+        return dict(json.loads((folder / COPIED).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def _edition(notebook: Path) -> str:
+    return sha256(json.dumps(_prose(notebook)).encode()).hexdigest()[:16]
+
+
+def _prose(notebook: Path) -> list[str]:
+    cells = json.loads(notebook.read_bytes())["cells"]
+    return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown"]
 
 
 def open_lab(folder: Path, arguments: list[str]) -> None:
@@ -32,4 +70,20 @@ def open_lab(folder: Path, arguments: list[str]) -> None:
     argv = [f"{option}={value}" for option, value in ours.items() if option not in given]
     if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in given:
         argv.append("--allow-root")
-    LabApp.launch_instance([*argv, *arguments])
+
+    save_widgets_by_default()
+    server = LabApp.initialize_server([*argv, *arguments])
+    server.contents_manager.register_pre_save_hook(drop_unseen_widgets)
+    if older := older_copies(folder):
+        # Once the server has started, so that its log does not push this out of sight.
+        server.io_loop.call_later(1, print, _how_to_renew(folder, older), flush=True)
+    server.start()
+
+
+def _how_to_renew(folder: Path, older: list[str]) -> str:
+    return (
+        f"\nThese notebooks in {folder} are older than the package's, and were left as they are:\n"
+        + "".join(f"  {name}\n" for name in older)
+        + "To get a new one, rename yours and run this command again. To get them all, give "
+        "another folder: xgbteach lab new-lessons\n"
+    )

@@ -1,74 +1,145 @@
 """A different pencil-and-paper worksheet for each student, and the key to them all."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
-from ..core.formulas import score
+from ..core.metrics import METRICS, leaders
+from ..course.sheets.invented import invented_variants
+from ..course.sheets.sampled import Variant, sampled_variants
 from ..draw.layout import lay_out
 from ..draw.rows import rows_table
+from ..draw.text import num, plain, printed
 from ..draw.tree import tree_svg
-from ..draw.working import gain_sum, metric_sum, sums, terms_of
-from ..models.forest import Forest
-from ..models.replay import Replayer
-from ..models.scores import METRICS
-from ..models.toy import Traced, trace, train
-from .page import page, write
+from ..draw.working import gain_sum, metric_sum, sums_text, terms_of
+from ..scenes.parts import with_blanks
+from .files import guard, write
+from .page import page
 
-ROWS, START, MOST = 9, 5, 500
+MOST = 500
 
 
-def variants(seed: int) -> Iterator[Traced]:
-    """Trees of three splits over both features, whose gains are exact in one decimal."""
-    rng, seen = np.random.default_rng(seed), set()
-    while True:
-        X = np.column_stack([rng.permutation(ROWS) + 1 for _ in range(2)])
-        y = rng.integers(1, 10, ROWS)
-        booster = train(X, y, max_depth=rng.integers(2, 4), base_score=START, eta=1)
-        totals = booster.get_score(importance_type="total_gain")
-        if len(totals) < 2 or not _short(list(totals.values())):
-            continue
-        gains = (forest := Forest(booster)).gain[forest.splits]
-        if len(gains) != 3 or not _short(gains) or (key := tuple(gains.round(1))) in seen:
-            continue
-        tree = trace(Replayer(booster, X, y))
-        if _short([score(node.G, node.H, tree.settings) for node in tree.root.walk(1)]):
-            seen.add(key)
-            yield tree
+@dataclass(frozen=True)
+class Answer:
+    """One feature's value of one metric, from the gains as they are printed."""
+
+    value: float
+    working: str
+    leads: bool
 
 
-def _short(values: Any) -> bool:
-    return bool(np.allclose(values, np.round(values, 1), rtol=0, atol=2e-5))
+@dataclass(frozen=True)
+class Sheet:
+    names: list[str]
+    target: str
+    start: str
+    relabelled: bool
+    rows: Markup
+    tree: Markup
+    gain: float
+    sides: str
+    working: Markup
+    answers: dict[str, list[Answer]]  # by metric, then by feature
 
 
-def _sheet(tree: Traced) -> dict[str, Any]:
-    root, *rest = lay_out(tree.root)
-    blank = replace(root, lines=[root.lines[0], "gain ______", *root.lines[2:]])
-    left, right = ((child.G, child.H) for child in tree.root.children)
-    metrics = {}
-    for feature, name in enumerate(tree.names):
-        own = [node for node in tree.root.splits() if node.feature == feature]
-        gains, covers = [round(node.gain, 1) for node in own], [node.cover for node in own]
-        metrics[name] = [metric_sum(m, terms_of(m, gains, covers)) for m in METRICS]
-    return {
-        "rows": rows_table(tree, ["y"]),
-        "tree": tree_svg([blank, *rest], None),
-        "sides": f"Left: {sums(*left)}. Right: {sums(*right)}.",
-        "gain": gain_sum(left, right, tree.settings),
-        "metrics": metrics,
-    }
-
-
-def write_worksheets(output: Path, count: int, seed: int) -> None:
+def write_worksheets(
+    output: Path,
+    count: int,
+    seed: int,
+    table: Path | None = None,
+    target: str | None = None,
+    force: bool = False,
+) -> None:
     if not 1 <= count <= MOST or seed < 0:
         raise ValueError(f"--count must be from 1 to {MOST}, and --seed 0 or more.")
-    sheets = [_sheet(tree) for tree in islice(variants(seed), count)]
-    for name in ("worksheets", "answers"):
-        values = {"sheets": sheets, "seed": seed, "start": START, "heads": METRICS}
-        write(
-            output / f"{name}.html", page(f"{name}.html", f"XGBoost {name}, set {seed}", **values)
-        )
+    if target is not None and table is None:
+        raise ValueError("--target names a column of your own table: give --table too.")
+    sheets_page, key_page = output / "worksheets.html", output / "answers.html"
+    key_csv = output / "answers.csv"
+    source = f"worksheet {seed}"
+    if table is not None:
+        source += f" {sha256(table.read_bytes()).hexdigest()} {target}"
+        if key_csv.exists() and key_csv.samefile(table):
+            raise ValueError(f"{key_csv} is the table itself: choose another output.")
+    guard(sheets_page, source, force)
+    guard(key_page, source, force, beside=[key_csv])
+
+    variants: Iterator[Variant] = map(Variant, invented_variants(seed))
+    name, note = f"set {seed}", ""
+    if table is not None:
+        variants, note = _from_table(table, target, seed)
+        name = f"{table.stem}, {name}"
+    sheets = [_sheet(variant) for variant in islice(variants, count)]
+    if not sheets:
+        raise ValueError(f"XGBoost finds no split in the rows of {table}.")
+    if len(sheets) < count:
+        raise ValueError(f"{table} gives only {len(sheets)} different sheets: lower --count.")
+
+    values = {"sheets": sheets, "name": name, "note": note, "metrics": METRICS, "num": num}
+    write(sheets_page, page("worksheets.html", f"XGBoost worksheets, {name}", **values), source)
+    key = page("answers.html", f"XGBoost answers, {name}", **values)
+    write(key_page, key, source, beside={key_csv: _csv(sheets)})
+
+
+def _from_table(file: Path, target: str | None, seed: int) -> tuple[Iterator[Variant], str]:
+    """The variants, and what was done to their labels. Only this needs the table readers."""
+    from ..course.sheets.prepared import prepare
+    from ..tables.columns import find_column
+    from ..tables.read import read_table
+
+    table = read_table(file)
+    prepared = prepare(table, table.columns[-1] if target is None else find_column(table, target))
+    *features, target = prepared.table.columns
+    print(f"The sheets predict {target} from {', '.join(features)}. {prepared.note}".strip())
+    return sampled_variants(prepared, seed), prepared.note
+
+
+def _sheet(variant: Variant) -> Sheet:
+    tree = variant.model.tree()
+    example, splits = tree.example, tree.root.splits()
+    top, *others = lay_out(tree.root)
+    blanked = replace(top, lines=[*top.lines[:-2], "gain ______", top.lines[-1]])
+    left, right = (child.sums for child in tree.root.children)
+
+    answers = {}
+    for name, metric in METRICS.items():
+        features = range(len(example.names))
+        terms = [list(map(printed, terms_of(metric, splits, feature))) for feature in features]
+        values = np.array([metric.value(own) for own in terms], float)
+        answers[name] = [
+            Answer(value, metric_sum(metric, own) if own else "0", leads)
+            for value, own, leads in zip(values.tolist(), terms, leaders(values).tolist())
+        ]
+    return Sheet(
+        names=example.names,
+        target=example.target,
+        start=plain(example.params["base_score"]),
+        relabelled=variant.relabelled,
+        rows=rows_table(example, {"g": [None] * len(example)}),
+        tree=tree_svg([blanked, *others], None, with_blanks(example)),
+        gain=tree.root.gain,
+        sides=f"Left: {sums_text(left)}. Right: {sums_text(right)}.",
+        working=gain_sum(left, right, tree.settings),
+        answers=answers,
+    )
+
+
+def _csv(sheets: Sequence[Sheet]) -> str:
+    """No heading starts with a user's text, so a spreadsheet takes none for a formula."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    heads = [f"{metric} of {name}" for metric in METRICS for name in sheets[0].names]
+    writer.writerow(["sheet", "top gain", *heads])
+    for number, sheet in enumerate(sheets, 1):
+        values = [answer.value for own in sheet.answers.values() for answer in own]
+        writer.writerow([number, *(f"{printed(value):.12g}" for value in [sheet.gain, *values])])
+    if text.getvalue().isascii():
+        return text.getvalue()
+    return "\ufeff" + text.getvalue()  # without this mark, Excel garbles other letters

@@ -1,30 +1,169 @@
-// Exercises: a form's button holds the marking, in data-answers.
+// Exercises. The Check button holds the marks that Python made, in data-marking.
+// An answer is {text, checked}. A kernel keeps it in a file, and a page in the browser's storage.
 
-behaviours.push((root) =>
-  root.addEventListener("submit", (event) => {
+const NOT_IN_FILE = "No kernel is running. To keep this answer, choose Run → Run All Cells.";
+
+behaviours.push((root, figure) => {
+  const form = () => root.querySelector("form.xt-ask");
+  const hasFile = () => figure.live && "answer" in figure.state;
+  const isAsleep = () => root.matches(".xt-asleep");
+  let opened = false;
+  let fromKernel; // the answer that the kernel last had, as JSON
+
+  // Until a kernel can take it, an answer waits in the browser.
+  function keep(answer) {
+    showAnswer(form(), answer);
+    if (hasFile() && !isAsleep()) {
+      fromKernel = JSON.stringify(answer);
+      figure.set({ answer });
+    } else if (hasFile() || !figure.live) {
+      store(form(), figure.live, answer || figure.live ? { answer } : null);
+      if (figure.live) figure.say(NOT_IN_FILE);
+    }
+  }
+
+  function open() {
+    const waiting = stored(form(), figure.live);
+    if (!waiting) return;
+    if (figure.live && !isAsleep()) store(form(), true, null);
+    keep(waiting.answer);
+  }
+
+  root.addEventListener("painted", () => {
+    if (!form()) return;
+    const answer = figure.state.answer ?? null;
+    if (JSON.stringify(answer) !== fromKernel && !form().contains(document.activeElement)) {
+      fromKernel = JSON.stringify(answer);
+      showAnswer(form(), answer);
+    }
+    if (!opened) setTimeout(open); // by then it is known whether there is a kernel
+    opened = true;
+  });
+
+  function enter(checked) {
+    const text = form().elements.answer.value;
+    keep(text.trim() ? { text, checked } : null);
+    if (checked && !text.trim()) showVerdict(form(), { says: "Give an answer first." });
+  }
+
+  root.addEventListener("input", ({ target }) => target.matches(".xt-ask input") && enter(false));
+  root.addEventListener("click", ({ target }) => {
+    if (target.matches("[data-marking]")) enter(true);
+    if (target.matches(".xt-ask [data-clear]")) {
+      keep(null);
+      form().querySelector("input").focus();
+    }
+  });
+  // The form is never submitted, as a sandboxed frame forbids it. Shift+Enter checks too.
+  window.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    if (!root.contains(event.target) || !event.target.matches(".xt-ask input")) return;
     event.preventDefault();
-    judge(event.target);
-  }),
-);
+    event.stopPropagation();
+    enter(true);
+  }, { capture: true, signal: figure.closed });
+});
 
-// Reads 0.375, 0,375, 3/8 and −.5.
-function parse(text) {
-  const sides = text.replace(/[−–]/g, "-").replace(/,/g, ".").split(/[/÷]/);
-  if (sides.length > 2 || sides.some((side) => !side.trim())) return NaN;
-  return Number(sides[0]) / Number(sides[1] ?? 1);
+function showAnswer(form, answer) {
+  const text = String(answer?.text ?? "");
+  for (const input of all(form, "input")) {
+    if (input.type === "radio") input.checked = input.value === text;
+    else if (input.value.trim() !== text.trim()) input.value = text;
+  }
+  form.querySelector("[data-clear]").hidden = !answer;
+  showVerdict(form, answer?.checked ? verdictOn(form, text) : null);
 }
 
-function judge(form) {
-  const marking = form.querySelector("[data-answers]");
-  if (!marking) return;
-  const given = parse(new FormData(form).get("answer") ?? "");
-  const answers = JSON.parse(marking.dataset.answers);
-  const match = answers.find(({ value, within }) => Math.abs(given - value) <= within);
+function showVerdict(form, verdict) {
   const output = form.querySelector("output");
-  output.className = match?.right ? "xt-right" : "xt-wrong";
-  if (match) output.innerHTML = match.says;
-  else if (Number.isFinite(given))
-    output.textContent = "✗ Not yet. Keep three decimals, or open the worked solution.";
-  else if (form.querySelector("[type=radio]")) output.textContent = "Pick an answer first.";
-  else output.textContent = "Type a number, such as 0.25 or 1/4.";
+  output.textContent = verdict?.says ?? "";
+  output.className = verdict?.kind ? `xt-${verdict.kind}` : "";
+}
+
+function verdictOn(form, text) {
+  const button = form.querySelector("[data-marking]");
+  if (!button) return null;
+  const { marks, percent } = JSON.parse(button.dataset.marking);
+  if (form.querySelector("[type=radio]")) return marks.find((mark) => mark.value === text);
+  const numbers = readings(text, percent);
+  if (!numbers.length) return { says: "Type a number or a sum, such as 0.25 or (1 + 2) / 12." };
+  const fits = (mark) => numbers.some((number) => Math.abs(number - mark.value) <= mark.within);
+  return marks.find(fits) ?? { kind: "wrong", says: "✗ Not yet. Check each step, and try again." };
+}
+
+// What a typed answer can mean: 0.375, 0,375, 3/8, 37.5%, "17 rows", "gain = (1 + 2) × 3²".
+function readings(text, percent) {
+  const sum = text
+    .replaceAll("²", "^2")
+    .normalize("NFKC")
+    .replace(/[=≈\s]+$/, "")
+    .replace(/^.*[=≈~]/, "")
+    .replace(/[−–—]/g, "-")
+    .replace(/[÷⁄]/g, "/")
+    .replaceAll("**", "^")
+    .replace(/[×·⋅]|x(?=\s*[-\d(.])/g, "*")
+    .replace(/\p{Sc}/gu, "")
+    .replace(/(?<=[\d)%])[\p{L}\s_]*\.?\s*$/u, "") // a unit
+    .replace(/(?<=\d) (?=\d{3}(?!\d))/g, "");
+  const commaAsPoint = sum.replaceAll(",", ".");
+  const commaInThousands = sum.replace(/(?<=(?<![\d.])[1-9]\d{0,2}(,\d{3})*),(?=\d{3}(?!\d))/g, "");
+  return [commaAsPoint, commaInThousands].map((one) => calculate(one, percent)).filter(Number.isFinite);
+}
+
+// Numbers with + - * / ^ % and brackets. Anything else gives NaN.
+function calculate(text, percent) {
+  const tokens = text.match(/(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|\S/gi) ?? [];
+  const take = (sign) => tokens[0] === sign && tokens.shift();
+
+  function sum() {
+    let value = product();
+    while (tokens[0] === "+" || tokens[0] === "-") value += product();
+    return value;
+  }
+  function product() {
+    let value = signed();
+    while (true) {
+      if (take("*") || tokens[0] === "(") value *= signed();
+      else if (take("/")) value /= signed();
+      else return value;
+    }
+  }
+  function signed() {
+    if (take("-")) return -signed();
+    if (take("+")) return signed();
+    let value = single();
+    if (take("%")) value *= percent;
+    return take("^") ? value ** signed() : value;
+  }
+  function single() {
+    if (!take("(")) return Number(tokens.shift());
+    const value = sum();
+    return take(")") ? value : NaN;
+  }
+  const value = sum();
+  return tokens.length ? NaN : value;
+}
+
+// In Jupyter the key already names the notebook. A page adds its own address.
+function storageKey(form, live) {
+  const { key } = form.dataset;
+  if (live) return `xgbteach ${key}`;
+  const twins = all(document, `form.xt-ask[data-key="${key}"]`);
+  return `xgbteach ${location.pathname} ${key} ${twins.indexOf(form)}`;
+}
+
+// A sandboxed frame has no storage. There an answer lasts as long as the page.
+function stored(form, live) {
+  try {
+    return JSON.parse(localStorage.getItem(storageKey(form, live)));
+  } catch {
+    return null;
+  }
+}
+
+function store(form, live, entry) {
+  try {
+    if (entry) localStorage.setItem(storageKey(form, live), JSON.stringify(entry));
+    else localStorage.removeItem(storageKey(form, live));
+  } catch {}
 }

@@ -2,90 +2,145 @@
 
 import json
 import re
-from collections.abc import Callable, Collection
-from html import escape, unescape
+from collections.abc import Callable
+from dataclasses import asdict
+from hashlib import sha256
+from inspect import getsource
 from typing import Any
 
 import numpy as np
+import pandas as pd
+import xgboost as xgb
+from markupsafe import Markup
 
-from ...draw.text import num
-from ...scenes.scene import Scene
+from ...draw.markup import Content, classes, html, tag
+from ...scenes.scene import Control, Scene
+from .kept import KeptAnswer, answers_file
+from .question import Question, WithPicture, marks
 from .questions import QUESTIONS
-from .tasks import TASKS, cases
+from .tasks import TASKS, Case
+from .trial import try_function
+
+NO_SOLUTIONS = html(
+    '<p class="xt-no-solutions xt-soft" hidden="">'
+    "This copy has no solutions in it, so there is no Check button.</p>"
+)
+NO_VERDICT = html(
+    '<p class="xt-no-solutions" hidden="">Run the notebook to have your function marked.</p>'
+)
+COLUMNS_SHOWN = ["round", "tree", "feature", "gain", "cover"]  # of a table of splits
 
 
-def exercise(name: str) -> Scene:
-    """A question that gives a verdict at once, and explains a typical slip."""
-    _require(name, QUESTIONS)
-    question = QUESTIONS[name]()
-    says = {v: f"✗ {why}" for v, why in question.slips.items()} | {question.right: "✓ Right."}
-    if isinstance(question.right, str):
-        says = dict(sorted(says.items()))  # so that the place of the right one tells nothing
-        marks = [(float(place), 0.0) for place in range(len(says))]
-        choices = "".join(
-            f'<label><input type="radio" name="answer" value="{place}"/> {choice}</label>'
-            for place, choice in enumerate(says)
-        )
-        entry = f'<fieldset aria-label="Your answer">{choices}</fieldset>'
+def exercise(name: str | Question) -> Scene:
+    """A question that gives a verdict at once, explains a typical slip, and keeps the answer.
+
+    `name` is that of a lesson's exercise, or a `Question` of your own.
+    """
+    if isinstance(name, Question):
+        question, key = name, name.text
+        # Two questions may have the same words. A page, which must not hold this, counts them.
+        key_in_file = f"{key} ({_fingerprint(name.right)})"
+    elif isinstance(name, str) and name in QUESTIONS:
+        question, key, key_in_file = QUESTIONS[name](), name, name
+    elif isinstance(name, str) and name in TASKS:
+        raise ValueError(f"{name} is answered with code: use xt.check({name!r}, {name}).")
     else:
-        marks = [(float(value), _rounding(float(value))) for value in says]
-        entry = '<label>Your answer <input type="text" name="answer" autocomplete="off"/></label> '
-    answers = [
-        {"value": value, "within": within, "says": text, "right": bool(given == question.right)}
-        for (value, within), (given, text) in zip(marks, says.items())
+        raise ValueError(
+            f"There is no exercise {name!r}. Give an xt.Question, or one of {', '.join(QUESTIONS)}."
+        )
+
+    caption, file = f"Exercise: {question.text}", answers_file()
+    if file is None:
+        form = _form(question, _fingerprint(key))
+        return Scene(caption, [lambda: form])
+    kept = KeptAnswer(file, key_in_file)
+    form = _form(question, _fingerprint([str(file), key_in_file]))
+    return Scene(caption, [lambda: form], [Control("answer", kept.answer)], moved=kept.keep)
+
+
+def _form(question: Question, key: str) -> Markup:
+    """exercise.js marks it, and fills in the answer that was kept."""
+    marking = {
+        "marks": [asdict(mark) for mark in marks(question)],
+        "percent": 1 if _is_in_percent(question) else 0.01,
+    }
+    buttons = [
+        tag("button", "Check", type="button", class_="xt-secret", data_marking=json.dumps(marking)),
+        tag("button", "Clear", type="button", data_clear=True, hidden=True),
     ]
-    html = (
-        f'<form class="xt-ask"><p>{question.text}</p>{question.picture}<div>{entry}'
-        f'<button class="xt-secret" data-answers="{escape(json.dumps(answers))}">Check</button>'
-        f"<output></output>{_folded(question.solution)}</div></form>"
+    return tag(
+        "form",
+        tag("p", question.text, class_="xt-asked"),
+        question.picture if isinstance(question, WithPicture) else None,
+        tag("div", _entry(question), buttons, class_="xt-entry"),
+        tag("output"),
+        NO_SOLUTIONS,
+        _folded(question.solution),
+        class_="xt-ask",
+        data_key=key,
     )
-    return Scene(f"Exercise: {unescape(re.sub('<.*?>', '', question.text))}", [lambda: html])
+
+
+def _entry(question: Question) -> Markup:
+    if not question.is_choice:
+        box = tag("input", type="text", name="answer", autocomplete="off", maxlength=200)
+        return tag("label", "Your answer ", box)
+    choices = [
+        tag("label", tag("input", type="radio", name="answer", value=choice), " ", choice)
+        for choice in question.choices
+    ]
+    return tag("fieldset", choices, aria_label="Your answer")
+
+
+def _is_in_percent(question: Question) -> bool:
+    """Whether 58.6% means 58.6, and not 0.586."""
+    if isinstance(question.right, str) or abs(question.right) <= 1:
+        return False
+    return re.search("%|per ?cent", question.text, re.IGNORECASE) is not None
 
 
 def check(name: str, function: Callable[..., Any]) -> Scene:
     """Try a learner's function against XGBoost. One that returns nothing is not answered yet."""
-    _require(name, TASKS)
-    kind, verdict = _try(name, function)
-    solution = _folded(f"<pre>{escape(TASKS[name][1])}</pre>")
-    html = f'<div class="xt-ask"><p class="{kind}" role="status">{verdict}</p>{solution}</div>'
-    return Scene(f"Exercise: write {name}.", [lambda: html])
+    if not isinstance(name, str) or name not in TASKS:
+        raise ValueError(f"There is no exercise {name!r} in code. Choose from {', '.join(TASKS)}.")
+    if not callable(function):
+        raise TypeError(f"Give the function itself, with no brackets: xt.check({name!r}, {name}).")
+    verdict = try_function(TASKS[name], function)
+    if verdict.kind == "unanswered":
+        said = [tag("p", verdict.says, role="status")]
+    else:
+        kind = classes(f"xt-{verdict.kind}", "xt-secret")
+        said = [tag("p", verdict.says, class_=kind, role="status"), NO_VERDICT]
+    if verdict.failed:
+        said.append(_inputs(verdict.failed))
+    solution = _folded(tag("pre", getsource(TASKS[name].solution)))
+    view = tag("div", said, solution, class_="xt-ask")
+    return Scene(f"Exercise: write {name}.", [lambda: view])
 
 
-def _try(name: str, function: Callable[..., Any]) -> tuple[str, str]:
-    for arguments, right, slips in cases(name):
-        try:
-            result = function(*arguments)
-            if result is None or result is ...:
-                return (
-                    "",
-                    "Not answered yet. In the notebook, make the function return its result.",
-                )
-            given = np.asarray(result, float)
-        except Exception as error:  # a learner's mistake must not stop Run All
-            return "xt-wrong", f"✗ Your function gave {escape(f'{type(error).__name__}: {error}')}"
-        if not _same(given, right):
-            why = next((why for value, why in slips if _same(given, value)), "")
-            return "xt-wrong", f"✗ You got {_listed(given)}, and XGBoost {_listed(right)}. {why}"
-    return "xt-right", "✓ Right: it agrees with XGBoost on every model we tried."
+def _inputs(case: Case) -> Markup:
+    lines = [f"{name} = {_shown(value)}" for name, value in case.arguments.items()]
+    return html('<div class="xt-secret"><p>It was given:</p><pre>{}</pre></div>', "\n".join(lines))
 
 
-def _same(given: np.ndarray, value: Any) -> bool:
-    return given.shape == np.shape(value) and np.allclose(given, value, rtol=1e-4, atol=1e-7)
+def _shown(value: Any) -> str:
+    if isinstance(value, pd.DataFrame):
+        return "(some of its columns)\n" + value[COLUMNS_SHOWN].round(4).to_string()
+    if isinstance(value, xgb.Booster):
+        return f"a model of {value.num_boosted_rounds()} trees on {value.num_features()} features"
+    if isinstance(value, np.ndarray):
+        return np.array2string(value, 100, precision=4, suppress_small=True, separator=", ")
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    return repr(value)
 
 
-def _listed(values: Any) -> str:
-    return ", ".join(map(num, np.ravel(values)[:6].tolist())) + ", …" * (np.size(values) > 6)
+def _folded(solution: Content) -> Markup | None:
+    if not solution:
+        return None
+    summary = tag("summary", "Worked solution")
+    return tag("details", summary, tag("div", solution), class_="xt-secret")
 
 
-def _rounding(value: float) -> float:
-    """How far off a typed answer may be: nothing for a whole number, else its second decimal."""
-    return 1e-6 if abs(value - round(value)) < 1e-5 else min(0.0051, 0.03 * abs(value))
-
-
-def _folded(solution: str) -> str:
-    return f'<details class="xt-secret"><summary>Worked solution</summary>{solution}</details>'
-
-
-def _require(name: str, known: Collection[str]) -> None:
-    if name not in known:
-        raise ValueError(f"There is no exercise {name!r}. Choose from {', '.join(known)}.")
+def _fingerprint(value: object) -> str:
+    return sha256(json.dumps(value).encode()).hexdigest()[:12]

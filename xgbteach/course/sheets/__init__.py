@@ -1,0 +1,1 @@
+"""The trees behind the worksheets: a different one for each student."""

@@ -1,0 +1,1 @@
+"""The walkthrough: a class for a projector, on any Example."""

@@ -1,0 +1,164 @@
+"""The steps in which the tree grows: errors, a split, its gain, and the splits after it."""
+
+from collections.abc import Iterator
+
+from markupsafe import Markup
+
+from ...core.formulas import score
+from ...core.nodes import Node
+from ...core.objectives import LOGISTIC
+from ...core.search import cuts
+from ...core.trace import Tree
+from ...draw.markup import Content, html, tag
+from ...draw.rows import g_and_h
+from ...draw.text import count, num, printed
+from ...draw.working import equals, gain_sum, penalty_text, score_fraction, split_name, sum_line
+from ...scenes.parts import leaf_reasons, why_stopped
+from . import pictures
+from .deck import Step
+
+TOPIC = "One tree"
+UNKNOWN = html('<b class="xt-unknown">?</b>')
+
+
+def errors(tree: Tree) -> Step:
+    example, start = tree.example, num(tree.prediction[0])
+    if tree.objective is LOGISTIC:
+        guess, weight = f"the probability p = {start}", f"p × (1 − p) = {num(tree.h[0])}"
+    else:
+        guess, weight = start, "1"
+    plot = pictures.plot(tree, tree.root, made=[])
+    unknown = [UNKNOWN] * len(example)
+    return Step(
+        TOPIC,
+        html("The model starts by predicting {} for every row. How wrong is it?", guess),
+        [pictures.rows(tree, {"error g": unknown}), plot],
+        [pictures.rows(tree, {"error g": g_and_h(tree)["g"]}), plot],
+        html(
+            "<p>A row's error is <b>g</b> = prediction − label. "
+            "Each row also has a size, <b>h</b> = {}.</p>",
+            weight,
+        ),
+        "Read one row aloud. Where g is below 0, the prediction must rise. "
+        "g is also called the gradient, and h the hessian.",
+    )
+
+
+def first_split(tree: Tree) -> Step:
+    root = tree.root
+    left, right = root.children
+    return Step(
+        TOPIC,
+        "A tree splits the rows, so that rows with similar errors stay together. "
+        "Where would you cut?",
+        [pictures.plot(tree, root, made=[]), pictures.growing(tree, [], root)],
+        [pictures.plot(tree, root, made=[root]), pictures.growing(tree, [root], gains=False)],
+        html(
+            "<p>XGBoost tried {} and chose <b>{}</b>, with {} on the left and {} on the right. "
+            "Why this one?</p>",
+            count(len(cuts(tree, tree.members[root.id])), "cut"),
+            split_name(root),
+            count(len(tree.members[left.id]), "row"),
+            len(tree.members[right.id]),
+        ),
+        "Take a vote on the feature first, and then on the place. The next two steps give each "
+        "cut a number, and XGBoost keeps the cut with the highest.",
+    )
+
+
+def _sums_line(node: Node) -> Markup:
+    return html("<b>G</b> = {}, <b>H</b> = {}", num(node.G), num(node.H))
+
+
+def sums(tree: Tree) -> Step:
+    unknown = html("<b>G</b> = {}, <b>H</b> = {}", UNKNOWN, UNKNOWN)
+    return Step(
+        TOPIC,
+        html(
+            "Each bar is one row's error. <b>G</b> adds up a group's g, and <b>H</b> adds up its "
+            "h. What are they?"
+        ),
+        pictures.groups(tree, lambda _: [unknown]),
+        pictures.groups(tree, lambda node: [_sums_line(node)]),
+        html(
+            "<p>Errors that point the same way make G large, and one step can correct them all. "
+            "Opposite errors cancel.</p>"
+        ),
+        "Ask which group one change of prediction would help most. The G of all rows is the sum "
+        "of the two sides, and so is H.",
+    )
+
+
+def scores(tree: Tree) -> Step:
+    root, settings = tree.root, tree.settings
+
+    def worked(node: Node, result: Content) -> list[Markup]:
+        return [_sums_line(node), html("{} = {}", score_fraction(node.sums, settings), result)]
+
+    found = {node.id: score(node.G, node.H, settings) for node in root.walk(1)}
+    parent, left, right = found.values()
+    sign = equals(printed(left) + printed(right) - printed(parent), root.gain)
+    return Step(
+        TOPIC,
+        html(
+            "A group's <b>score</b> is G² ÷ (H + λ). Here {}. "
+            "Do the rows score more apart, or together?",
+            penalty_text(settings),
+        ),
+        pictures.groups(tree, lambda node: worked(node, UNKNOWN)),
+        pictures.groups(tree, lambda n: worked(n, tag("b", num(found[n.id]))), signs=True),
+        sum_line(
+            html("<span>Apart. The difference is the split's <b>gain</b>:</span>"),
+            html(
+                "<span>{} + {} − {} {} <b>{}</b></span>",
+                *map(num, (left, right, parent)),
+                sign,
+                num(root.gain),
+            ),
+        ),
+        "The square makes errors of either sign count. λ is reg_lambda: it makes a small group "
+        "count less. Lesson 2 shows why the score has this form.",
+    )
+
+
+def later_splits(tree: Tree) -> Iterator[Step]:
+    walked = pictures.walked(tree)
+    for number, node in enumerate(walked[1:], 1):
+        made, now = walked[:number], walked[: number + 1]
+        left, right = node.children
+        yield Step(
+            TOPIC,
+            f"Each side can split again. Where would you cut these {node.rows} rows?",
+            [pictures.plot(tree, node, made, lit=True), pictures.growing(tree, made, node)],
+            [pictures.plot(tree, node, now, lit=True), pictures.growing(tree, now, node)],
+            sum_line(tag("b", split_name(node)), gain_sum(left.sums, right.sums, tree.settings)),
+            f"The arithmetic is the same, on these rows only. XGBoost tried "
+            f"{count(len(cuts(tree, tree.members[node.id])), 'cut')}, and kept the highest gain.",
+        )
+
+
+def finished(tree: Tree) -> Step:
+    splits, walked = tree.root.splits(), pictures.walked(tree)
+    reason = why_stopped(leaf_reasons(tree))
+    if not splits:
+        question, answer = "Where would you cut?", f"Nowhere: {reason}. So every importance is 0."
+    elif len(splits) == len(walked):
+        question, answer = "Will the tree split again?", f"No: {reason}."
+    else:
+        more = count(len(splits) - len(walked), "more split")
+        question, answer = "Will the tree split again?", f"Yes, it makes {more}. Then {reason}."
+    before = [pictures.growing(tree, walked)]
+    if splits == walked and pictures.fits_one_plot(walked):
+        plot = pictures.plot(tree, tree.root, walked)
+        before, after = [plot, *before], [plot, pictures.whole(tree)]
+    else:
+        after = [pictures.whole(tree)]
+    return Step(
+        TOPIC,
+        question,
+        before,
+        after,
+        tag("p", answer),
+        f"A leaf's value is {num(tree.settings.eta)} × −G ÷ (H + λ), and is the step that its "
+        "rows take. The five importances use only the splits, and never the leaves.",
+    )

@@ -1,0 +1,155 @@
+"""The rows, the plot and the tree at each stage of growth, large enough for a room."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from markupsafe import Markup
+
+from ...core.nodes import Node
+from ...core.trace import Tree
+from ...draw.layout import Box, box_height, extent, lay_out
+from ...draw.markup import Content, html, tag
+from ...draw.rows import aligned, label_cells, rows_table
+from ...draw.scatter import scatter
+from ...draw.text import cells, count, width
+from ...draw.tree import tree_svg
+from ...scenes.parts import with_blanks
+
+MOST_WALKED, MOST_ROWS = 3, 12  # splits that get a step of their own, and rows in a table
+LEGIBLE = 1000  # pixels: a tree that is wider has its lower levels folded
+
+
+def ems(text: str) -> float:
+    """About how wide `text` is in bold."""
+    return 1.15 * width(text)
+
+
+def type_size(needed: float, room: float) -> float:
+    """The share of the usual type size at which `needed` ems fit in `room`."""
+    return min(1, room / max(needed, 1))
+
+
+def walked(tree: Tree) -> list[Node]:
+    return tree.root.splits()[:MOST_WALKED]
+
+
+def rows(tree: Tree, more: Mapping[str, Sequence[Content]]) -> Markup:
+    """The first rows, with the features that the tree uses most. A line says what is left out."""
+    example = tree.example
+    splits = [node.feature for node in tree.root.splits()]
+    by_use = sorted(range(len(example.columns)), key=splits.count, reverse=True)
+    features, shown = sorted(by_use[:4]), min(len(example), MOST_ROWS)
+    table = rows_table(example, more, features=features, order=range(shown))
+
+    left_out = None
+    if shown < len(example) or len(features) < len(example.columns):
+        size = f"{len(example)} rows and {count(len(example.columns), 'feature')}"
+        left_out = tag("p", f"Part of a table of {size}", class_="xt-soft")
+    columns = [[example.names[f] + "■", *cells(example.columns[f])] for f in features]
+    columns.append([example.target, *label_cells(example)])
+    needed = 9 + sum(min(8, max(map(ems, column))) + 1.2 for column in columns)
+    lines = shown + (2 if left_out else 1)
+    size_that_fits = min(type_size(needed, 30), 10.6 / lines)
+    return tag("div", table, left_out, class_="xt-listed", style=f"--fit:{size_that_fits:.2f}")
+
+
+def fits_one_plot(splits: Sequence[Node]) -> bool:
+    return len({node.feature for node in splits}) <= 2
+
+
+def plot(tree: Tree, node: Node, made: Sequence[Node], lit: bool = False) -> Markup:
+    """The rows, cut by the splits `made`, on axes that can show the split at `node`.
+
+    Where the splits before it use other features too, only the rows of `node` are drawn.
+    """
+    splits = walked(tree)
+    if node in splits and not fits_one_plot(splits[: splits.index(node) + 1]):
+        members = {below.id: tree.members[below.id] for below in node.walk()}
+        tree, splits = replace(tree, root=node, members=members), [node, *splits]
+    features = [split.feature for split in splits] + list(range(max(2, len(tree.example.columns))))
+    across, up = sorted(list(dict.fromkeys(features))[:2])
+    return scatter(tree, (across, up), [split.id for split in made], node.id if lit else None)
+
+
+def growing(
+    tree: Tree, made: Sequence[Node], lit: Node | None = None, gains: bool = True
+) -> Markup:
+    """The tree with only the splits `made`. Each node is already where it will be later."""
+    boxes = lay_out(_cut_back(tree.root, walked(tree)))
+    is_made = {node.id for node in made}
+    seen = {tree.root.id, *(child.id for node in made for child in node.children)}
+    shown = []
+    for box in boxes:
+        size = count(len(tree.members[box.node.id]), "row")
+        if box.node.id in is_made:
+            shown.append(box if gains else _relabelled(box, [*box.lines[:-2], size]))
+        elif box.node.id in seen:
+            # All alike, so that a box does not give away whether it will split.
+            undecided = replace(box, node=replace(box.node, children=[]), folded=True, width=60)
+            shown.append(_relabelled(undecided, ["?", size]))
+    marked = [lit.id] if lit else []
+    return tree_svg(shown, None, with_blanks(tree.example), marked, extent(boxes))
+
+
+def _cut_back(node: Node, splits: Sequence[Node]) -> Node:
+    children = [_cut_back(child, splits) for child in node.children] if node in splits else []
+    return replace(node, children=children, value=node.value if children else 0)
+
+
+def _relabelled(box: Box, lines: list[str]) -> Box:
+    height = box_height(len(lines))
+    return replace(box, lines=lines, y=box.y + (height - box.height) / 2, height=height)
+
+
+def whole(tree: Tree) -> Markup:
+    levels = min(4, max(node.depth for node in tree.root.walk()))
+    while extent(boxes := lay_out(tree.root, levels))[0] > LEGIBLE and levels > 2:
+        levels -= 1
+    return tree_svg(boxes, None, with_blanks(tree.example))
+
+
+def groups(tree: Tree, lines: Callable[[Node], Sequence[Markup]], signs: bool = False) -> Markup:
+    """The two sides of the first split, and all its rows: their errors, over `lines` of text."""
+    left, right = tree.root.children
+    cards = []
+    for title, node, sides in [
+        ("left", left, [left]),
+        ("right", right, [right]),
+        ("together", tree.root, [left, right]),
+    ]:
+        head = html("<p><b>{}</b>: {}</p>", title, count(len(tree.members[node.id]), "row"))
+        text = [tag("p", line) for line in lines(node)]
+        cards.append(tag("div", head, _error_bars(tree, sides), text, class_="xt-card"))
+    plus, minus = (tag("b", sign if signs else None) for sign in "+−")
+    return tag("div", cards[0], plus, cards[1], minus, cards[2], class_="xt-groups")
+
+
+def _error_bars(tree: Tree, sides: Sequence[Node]) -> Markup:
+    """A bar for each row's g. Every group has the same scale."""
+    wide, high, room = 220, 116, 14  # `room` is for a label above or below the bars
+    top, bottom = max(tree.g.max(), 0), min(tree.g.min(), 0)
+    scale = (high - 2 * room) / (top - bottom)
+    zero, labels = round(room + top * scale, 1), aligned(tree.g)
+    order = np.concatenate([tree.members[side.id] for side in sides]).tolist()
+    gap = min(40, wide / len(order))
+    has_labels = len(sides) == 1 and 12 * max(width(labels[row]) for row in order) + 3 < gap
+
+    marks = [tag("path", class_="xt-edge", d=f"M0 {zero}H{wide}")]
+    for place, row in enumerate(order):
+        x, end = wide / 2 + gap * (place - (len(order) - 1) / 2), zero - tree.g[row] * scale
+        side = "xt-west" if row in tree.members[tree.root.children[0].id] else "xt-east"
+        line = f"M{x:.1f} {zero}V{end:.1f}"
+        thickness = f"stroke-width:{min(0.7 * gap, 15):.1f}"
+        marks.append(tag("path", class_=f"xt-line {side}", d=line, style=thickness))
+        if has_labels:
+            y = end - 3 if tree.g[row] >= 0 else end + 12
+            marks.append(tag("text", labels[row], x=f"{x:.1f}", y=f"{y:.1f}", text_anchor="middle"))
+    return tag(
+        "svg",
+        marks,
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {wide} {high}",
+        role="img",
+        aria_label=f"The errors: {', '.join(labels[row] for row in order)}",
+    )
