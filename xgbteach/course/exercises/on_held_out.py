@@ -40,8 +40,8 @@ def held_out_split() -> Question:
             -gain: "The sign is wrong. g is prediction − label, and each side adds −G′ × w.",
             model.roots[0].gain: "That is the gain on the training rows. Use the new rows' G′.",
         },
-        f"G′ adds up prediction − label: {sums[1]} on the left, {sums[2]} on the right, and {sums[0]} "
-        f"at the root. k = {trained} ÷ {unseen} = {num(held.k)}. So the gain is "
+        f"G′ adds up prediction − label: {sums[1]} on the left, {sums[2]} on the right, "
+        f"and {sums[0]} at the root. k = {trained} ÷ {unseen} = {num(held.k)}. So the gain is "
         f"{num(held.k)} × ({root} − {left} − {right}) = {num(gain)}.",
     )
 

@@ -67,12 +67,12 @@ def logistic_cover() -> Question:
 
 def average_cover() -> Question:
     example = ten_rows()
-    params = {"objective": "binary:logistic", "eta": 0.6, "min_child_weight": 0.25}
-    model = Model(example, max_depth=1, num_boost_round=4, **params)
+    params = {"objective": "binary:logistic", "eta": 1, "min_child_weight": 0.25}
+    model = Model(example, max_depth=1, num_boost_round=2, **params)
     f0, metric = importance(model.booster).loc["f0"], METRICS["cover"]
     covers = terms_of(metric, model.splits(), 0)
     return Question(
-        f"A classifier splits on f0 {len(covers)} times. Each split has {len(example)} rows, and "
+        f"A classifier has {len(covers)} splits on f0. Each split has {len(example)} rows, and "
         f"their hessians add up to {joined(map(num, covers))}. What is the cover of f0?",
         f0.cover,
         {

@@ -1,5 +1,6 @@
 """The steps in which the tree grows: errors, a split, its gain, and the splits after it."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from markupsafe import Markup
@@ -13,7 +14,7 @@ from ...draw.markup import Content, html, tag
 from ...draw.rows import g_and_h
 from ...draw.text import count, num, printed
 from ...draw.working import equals, gain_sum, penalty_text, score_fraction, split_name, sum_line
-from ...scenes.parts import leaf_reasons, why_stopped
+from ...scenes.parts import leaf_reasons
 from . import pictures
 from .deck import Step
 
@@ -36,7 +37,7 @@ def errors(tree: Tree) -> Step:
         [pictures.rows(tree, {"error g": g_and_h(tree)["g"]}), plot],
         html(
             "<p>A row's error is <b>g</b> = prediction − label. "
-            "Each row also has a size, <b>h</b> = {}.</p>",
+            "Each row also has <b>h</b> = {}: how much it counts.</p>",
             weight,
         ),
         "Read one row aloud. Where g is below 0, the prediction must rise. "
@@ -46,20 +47,15 @@ def errors(tree: Tree) -> Step:
 
 def first_split(tree: Tree) -> Step:
     root = tree.root
-    left, right = root.children
     return Step(
         TOPIC,
-        "A tree splits the rows, so that rows with similar errors stay together. "
-        "Where would you cut?",
+        "Where would you cut, to keep rows with similar errors together?",
         [pictures.plot(tree, root, made=[]), pictures.growing(tree, [], root)],
         [pictures.plot(tree, root, made=[root]), pictures.growing(tree, [root], gains=False)],
         html(
-            "<p>XGBoost tried {} and chose <b>{}</b>, with {} on the left and {} on the right. "
-            "Why this one?</p>",
+            "<p>XGBoost tried {}, and chose <b>{}</b>. Why this one?</p>",
             count(len(cuts(tree, tree.members[root.id])), "cut"),
             split_name(root),
-            count(len(tree.members[left.id]), "row"),
-            len(tree.members[right.id]),
         ),
         "Take a vote on the feature first, and then on the place. The next two steps give each "
         "cut a number, and XGBoost keeps the cut with the highest.",
@@ -82,7 +78,7 @@ def sums(tree: Tree) -> Step:
         pictures.groups(tree, lambda node: [_sums_line(node)]),
         html(
             "<p>Errors that point the same way make G large, and one step can correct them all. "
-            "Opposite errors cancel.</p>"
+            "Opposite errors cancel. H is also called <b>cover</b>.</p>"
         ),
         "Ask which group one change of prediction would help most. The G of all rows is the sum "
         "of the two sides, and so is H.",
@@ -131,7 +127,7 @@ def later_splits(tree: Tree) -> Iterator[Step]:
             f"Each side can split again. Where would you cut these {node.rows} rows?",
             [pictures.plot(tree, node, made, lit=True), pictures.growing(tree, made, node)],
             [pictures.plot(tree, node, now, lit=True), pictures.growing(tree, now, node)],
-            sum_line(tag("b", split_name(node)), gain_sum(left.sums, right.sums, tree.settings)),
+            sum_line(gain_sum(left.sums, right.sums, tree.settings)),
             f"The arithmetic is the same, on these rows only. XGBoost tried "
             f"{count(len(cuts(tree, tree.members[node.id])), 'cut')}, and kept the highest gain.",
         )
@@ -139,20 +135,21 @@ def later_splits(tree: Tree) -> Iterator[Step]:
 
 def finished(tree: Tree) -> Step:
     splits, walked = tree.root.splits(), pictures.walked(tree)
-    reason = why_stopped(leaf_reasons(tree))
+    reasons = Counter(leaf_reasons(tree).values())
+    ((commonest, _),) = reasons.most_common(1)
+    why = f"Each leaf {commonest}." if len(reasons) == 1 else f"A typical leaf {commonest}."
+    question = "Will the tree split again?"
     if not splits:
-        question, answer = "Where would you cut?", f"Nowhere: {reason}. So every importance is 0."
-    elif len(splits) == len(walked):
-        question, answer = "Will the tree split again?", f"No: {reason}."
+        question = "Where would you cut, to keep rows with similar errors together?"
+        answer = f"Nowhere. The root {commonest}, so every importance is 0."
+    elif splits == walked:
+        answer = f"No. {why}"
     else:
-        more = count(len(splits) - len(walked), "more split")
-        question, answer = "Will the tree split again?", f"Yes, it makes {more}. Then {reason}."
-    before = [pictures.growing(tree, walked)]
-    if splits == walked and pictures.fits_one_plot(walked):
+        answer = f"Yes, it makes {count(len(splits) - len(walked), 'more split')}. {why}"
+    before, after = [pictures.growing(tree, walked)], [pictures.whole(tree)]
+    if splits == walked and all(node.feature in pictures.axes(tree) for node in splits):
         plot = pictures.plot(tree, tree.root, walked)
-        before, after = [plot, *before], [plot, pictures.whole(tree)]
-    else:
-        after = [pictures.whole(tree)]
+        before, after = [plot, *before], [plot, *after]
     return Step(
         TOPIC,
         question,

@@ -1,20 +1,19 @@
-"""The steps on the five metrics: their answers, the arithmetic of each, and a "what if?"."""
+"""The steps on the five metrics: their five answers, and the arithmetic of each."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 from markupsafe import Markup
 
-from ...core.example import Example
-from ...core.metrics import METRICS, Metric, Scores, leaders, stored_scores
+from ...core.metrics import METRICS, Metric, Scores, leaders
 from ...core.nodes import Node
 from ...core.trace import Tree
 from ...draw.layout import condition
-from ...draw.markup import Content, classes, html, tag, together
-from ...draw.scores import STAR, bar, scores_table, who_leads
-from ...draw.text import cells, chip, count, joined, num, shortened, tint
+from ...draw.markup import Content, html, tag
+from ...draw.scores import STAR, bar, scores_table
+from ...draw.text import chip, count, joined, num, shortened, tint
 from ...draw.working import metric_sum, terms_of
-from ...scenes.what_if import effect
 from . import pictures
 from .deck import Step
 from .growth import UNKNOWN
@@ -41,10 +40,10 @@ def opening(tree: Tree, scores: Scores) -> Step:
     return Step(
         "Five importances",
         html('<span class="xt-title">Which feature matters most?</span>'),
-        five_answers(example.names, scores, _shown(scores)),
+        _five_answers(example.names, scores),
         None,
         html(
-            "<p>One tree learned to predict {} from {}. XGBoost has five answers. {}</p>",
+            "<p>One tree learned to predict {} from {}.</p><p>XGBoost has five answers. {}</p>",
             shortened(example.target, 14),
             count(len(example), "row"),
             finding,
@@ -54,47 +53,31 @@ def opening(tree: Tree, scores: Scores) -> Step:
     )
 
 
-def _shown(*versions: Scores) -> list[int]:
-    """The features that get a bar: every leader that fits, and then those that gain most."""
-    leads = np.sum([leaders(values) for scores in versions for values in scores.values()], axis=0)
-    gains = np.sum([scores["total_gain"] for scores in versions], axis=0)
-    return sorted(np.lexsort((gains, leads))[-MOST_BARS:].tolist())
+def leader(names: Sequence[str], values: np.ndarray) -> Markup:
+    """The name of the first feature, in its colour."""
+    first = np.flatnonzero(leaders(values)).tolist()
+    if len(first) == 1:
+        return tag("b", names[first[0]], class_="xt-leader", style=tint(first[0]))
+    return tag("b", "a tie" if first else "none", class_="xt-leader")
 
 
-def five_answers(
-    names: Sequence[str], scores: Scores, features: Sequence[int], before: Scores | None = None
-) -> Markup:
+def _five_answers(names: Sequence[str], scores: Scores) -> Markup:
     """A card for each metric, with its leader and bars. The numbers are left to be worked out."""
-
-    def leader(values: np.ndarray) -> str:
-        first = np.flatnonzero(leaders(values)).tolist()
-        if len(first) == 1:
-            return names[first[0]]
-        return "a tie" if len(first) else "none"
-
+    leads = np.sum([leaders(values) for values in scores.values()], axis=0)
+    shown = sorted(np.lexsort((scores["total_gain"], leads))[-MOST_BARS:].tolist())
     cards = []
     for metric, values in scores.items():
         first = np.flatnonzero(leaders(values)).tolist()
-        was = None
-        if before is not None and leader(before[metric]) != leader(values):
-            was = f"was {leader(before[metric])}"
         bars = [
             tag("li", tag("span", names[f]), bar(values[f], values.max()), style=tint(f))
-            for f in features
+            for f in shown
         ]
-        cards.append(
-            tag(
-                "div",
-                tag("p", metric, class_="xt-metric"),
-                tag("p", leader(values), class_="xt-leader"),
-                tag("p", was, class_="xt-earlier"),
-                tag("ul", bars),
-                class_=classes("xt-card", "xt-changed" if was else None),
-                style=tint(first[0]) if len(first) == 1 else None,
-            )
-        )
-    size = pictures.type_size(max(pictures.ems(leader(values)) for values in scores.values()), 3.2)
-    return tag("div", cards, class_="xt-cards", style=f"--fit:{max(size, 0.42):.2f}")
+        content = [tag("p", metric), leader(names, values), tag("ul", bars)]
+        style = tint(first[0]) if len(first) == 1 else None
+        cards.append(tag("div", content, class_="xt-card", style=style))
+    longest = max(pictures.ems(names[f]) for f in range(len(names)) if leads[f] or not leads.any())
+    size = max(pictures.type_size(longest, 2.9), 0.42)
+    return tag("div", cards, class_="xt-cards", style=f"--fit:{size:.2f}")
 
 
 def one_by_one(tree: Tree, scores: Scores) -> Iterator[Step]:
@@ -109,7 +92,7 @@ def one_by_one(tree: Tree, scores: Scores) -> Iterator[Step]:
             question,
             _split_lists(tree, metric, None),
             _split_lists(tree, metric, values),
-            html("<p>{} {}</p>", _leads(names, metric, values), _source(name)),
+            _leads(names, metric, values),
             note,
         )
 
@@ -117,111 +100,78 @@ def one_by_one(tree: Tree, scores: Scores) -> Iterator[Step]:
 def _leads(names: Sequence[str], metric: Metric, values: np.ndarray) -> Markup:
     first = np.flatnonzero(leaders(values)).tolist()
     who = joined(chip(feature, shortened(names[feature], 14)) for feature in first)
-    return html("<b>{} {} on {}.</b>", who, "leads" if len(first) == 1 else "tie", metric.name)
-
-
-def _source(name: str) -> Markup:
-    return html('<code>get_score(importance_type="{}")</code> agrees.', name)
+    return html(
+        "<p><b>{who} {verb} on {metric}.</b></p>"
+        '<p>This is what <code>get_score(importance_type="{metric}")</code> returns.</p>',
+        who=who,
+        verb="leads" if len(first) == 1 else "tie",
+        metric=metric.name,
+    )
 
 
 def _split_lists(tree: Tree, metric: Metric, values: np.ndarray | None) -> Markup:
     """Each feature's splits in a line, and the sum over them once its `values` are revealed."""
-    splits, names = tree.root.splits(), tree.example.names
-    used = sorted({node.feature for node in splits})
-    lines, longest = [], 0
-    for feature in used:
+    splits, names = tree.root.splits(), [shortened(name, 9) for name in tree.example.names]
+    counts = Counter(node.feature for node in splits)
+    longest = min(max(counts.values()), MOST_BOXES)
+    brief = len(counts) > 3 or longest > 2
+
+    lines = []
+    for feature in sorted(counts):
         own = [node for node in splits if node.feature == feature]
-        boxes = [_split_box(node, metric, values is not None) for node in own]
+        boxes = [_split_box(node, metric, brief, values is not None) for node in own]
         if len(own) > MOST_BOXES:
             boxes[MOST_BOXES - 1 :] = [tag("span", f"and {len(own) - MOST_BOXES + 1} more")]
-        longest = max(longest, len(boxes))
         result: Content = UNKNOWN
         if values is not None:
-            worked = metric_sum(metric, terms_of(metric, splits, feature))
+            if brief:
+                worked = f"{'average' if metric.averages else 'sum'} = {num(values[feature])}"
+            else:
+                worked = metric_sum(metric, terms_of(metric, splits, feature))
             star = STAR if leaders(values)[feature] else None
             result = [tag("b", star, worked), bar(values[feature], values.max())]
-        lines.append(
-            tag(
-                "div",
-                tag("p", chip(feature, shortened(names[feature], 9))),
-                tag("div", boxes, class_="xt-boxes"),
-                tag("p", result, class_="xt-result"),
-                style=tint(feature),
-            )
-        )
-    unused = [shortened(name, 9) for feature, name in enumerate(names) if feature not in used]
-    if unused:
+        line = [
+            tag("p", chip(feature, names[feature])),
+            tag("div", boxes, class_="xt-boxes"),
+            tag("p", result, class_="xt-result"),
+        ]
+        lines.append(tag("div", line, style=tint(feature)))
+    if unused := [name for feature, name in enumerate(names) if feature not in counts]:
         lines.append(html('<p class="xt-soft">No split uses {}: 0.</p>', joined(unused)))
-    name_ems = max(pictures.ems(shortened(names[feature], 9)) for feature in used)
-    size = min(pictures.type_size(name_ems + 9 * longest + 12, 42), 3.4 / len(lines))
+
+    box_width, line_height = (5.5, 2.8) if brief else (10.5, 4.3)  # in ems
+    ems = max(pictures.ems(names[feature]) for feature in counts) + box_width * longest + 15
+    size = min(1.25, 42 / ems, 15 / (line_height * len(lines)))
     return tag("div", lines, class_="xt-lists", style=f"--fit:{size:.2f}")
 
 
-def _split_box(node: Node, metric: Metric, revealed: bool) -> Markup:
-    def line(adds: str, text: str) -> Markup:
-        return tag("mark" if revealed and metric.adds == adds else "span", text)
-
-    return tag(
-        "p",
-        line("one", shortened(" ".join(condition(node)), 9)),
-        line("gain", f"gain {num(node.gain)}"),
-        line("cover", f"cover {num(node.cover)}"),
-    )
+def _split_box(node: Node, metric: Metric, brief: bool, revealed: bool) -> Markup:
+    """The split as the tree shows it or, if `brief`, only the number that `metric` adds."""
+    if brief:
+        return tag("p", tag("span", num(metric.terms([node.gain], [node.cover])[0])))
+    name, test = condition(node)
+    lines = {
+        "one": shortened(f"{shortened(name, 4)} {test}", 9),
+        "gain": f"gain {num(node.gain)}",
+        "cover": f"cover {num(node.cover)}",
+    }
+    marked = metric.adds if revealed else None
+    return tag("p", (tag("mark" if adds == marked else "span", lines[adds]) for adds in lines))
 
 
 def verdict(tree: Tree, scores: Scores) -> Step:
-    names = [shortened(name, 9) for name in tree.example.names]
-    size = min(1, 4.6 / (len(names) + 1))
+    names = [shortened(name, 12) for name in tree.example.names]
+    size = min(1, 5.2 / (len(names) + 1), 35 / (30 + max(map(pictures.ems, names))))
     table = scores_table(names, scores, pickable=False)
     return Step(
         "Five importances",
         "So which feature matters most?",
-        five_answers(tree.example.names, scores, _shown(scores)),
+        _five_answers(tree.example.names, scores),
         tag("div", table, class_="xt-summary", style=f"--fit:{size:.2f}"),
         html(
-            '<p class="xt-less">{}</p><p><b>Always say which importance you mean.</b></p>',
-            who_leads(names, scores),
+            "<p>Each metric asks a different question about the same splits.</p>"
+            "<p><b>Always say which importance you mean.</b></p>"
         ),
-        "All five come from one list of splits, and each asks another question of it. They "
-        "describe the model, and not the world: a tree finds splits in random labels too.",
+        "Ask which one the class would report, and why. All five describe the model, and not the "
+        "world: a tree finds splits in random labels too.",
     )
-
-
-def what_if(tree: Tree, scores: Scores) -> Step:
-    example, depth = tree.example, tree.settings.max_depth
-    others = [_with_other_label(example, row) for row in range(len(example))]
-    results = [stored_scores(other.train(depth)) for other in others]
-    row = int(np.argmax([_difference(scores, result) for result in results]))
-    old, new = (shortened(cells(rows.label)[row], 8) for rows in (example, others[row]))
-    features = _shown(scores, results[row])
-    return Step(
-        "What if?",
-        html(
-            "One label changes: row {} has {} = <b>{}</b>, and not {}. Do the answers stay?",
-            *(row, shortened(example.target, 12), new, old),
-        ),
-        five_answers(example.names, scores, features),
-        five_answers(example.names, results[row], features, before=scores),
-        together(
-            html("<p><b>{}</b> ", effect(example.names, scores, results[row])),
-            html("An importance describes one model, trained on one set of rows.</p>"),
-        ),
-        "XGBoost was trained again for each row in turn, and this row changed most. "
-        "In the lab of lesson 1 the class can change any row themselves.",
-    )
-
-
-def _with_other_label(example: Example, row: int) -> Example:
-    """A flipped label, or for numbers the other end of their range."""
-    low, high = (0, 1) if example.label.is_zero_or_one else (example.y.min(), example.y.max())
-    other = low if example.y[row] > (low + high) / 2 else high
-    return example.changed(row, len(example.columns), other)
-
-
-def _difference(before: Scores, after: Scores) -> float:
-    """How far the features' shares of each metric have moved, in all."""
-
-    def shares(values: np.ndarray) -> np.ndarray:
-        return values / (values.sum() or 1)
-
-    return sum(abs(shares(after[metric]) - shares(before[metric])).sum() for metric in METRICS)

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from ...core.nodes import Node
 from ...core.trace import Tree
-from ...draw.layout import Box, box_height, extent, lay_out
+from ...draw.layout import FONT, Box, box_height, extent, lay_out
 from ...draw.markup import Content, html, tag
 from ...draw.rows import aligned, label_cells, rows_table
 from ...draw.scatter import scatter
@@ -17,7 +17,7 @@ from ...draw.tree import tree_svg
 from ...scenes.parts import with_blanks
 
 MOST_WALKED, MOST_ROWS = 3, 12  # splits that get a step of their own, and rows in a table
-LEGIBLE = 1000  # pixels: a tree that is wider has its lower levels folded
+RINGED = -1  # the id of no real node: deck.css draws a ring around the rows in it
 
 
 def ems(text: str) -> float:
@@ -54,8 +54,11 @@ def rows(tree: Tree, more: Mapping[str, Sequence[Content]]) -> Markup:
     return tag("div", table, left_out, class_="xt-listed", style=f"--fit:{size_that_fits:.2f}")
 
 
-def fits_one_plot(splits: Sequence[Node]) -> bool:
-    return len({node.feature for node in splits}) <= 2
+def axes(tree: Tree) -> tuple[int, int]:
+    """The first two features that the tree uses. A single feature is paired with the label."""
+    features = [node.feature for node in tree.root.splits()] + [0, 1]
+    across, up = sorted(list(dict.fromkeys(features))[:2])
+    return across, up
 
 
 def plot(tree: Tree, node: Node, made: Sequence[Node], lit: bool = False) -> Markup:
@@ -63,13 +66,15 @@ def plot(tree: Tree, node: Node, made: Sequence[Node], lit: bool = False) -> Mar
 
     Where the splits before it use other features too, only the rows of `node` are drawn.
     """
-    splits = walked(tree)
-    if node in splits and not fits_one_plot(splits[: splits.index(node) + 1]):
+    if node.children and node.feature not in axes(tree):
         members = {below.id: tree.members[below.id] for below in node.walk()}
-        tree, splits = replace(tree, root=node, members=members), [node, *splits]
-    features = [split.feature for split in splits] + list(range(max(2, len(tree.example.columns))))
-    across, up = sorted(list(dict.fromkeys(features))[:2])
-    return scatter(tree, (across, up), [split.id for split in made], node.id if lit else None)
+        tree = replace(tree, root=node, members=members)
+    return scatter(tree, axes(tree), [split.id for split in made], node.id if lit else None)
+
+
+def plot_with_ring(tree: Tree, features: tuple[int, int], row: int) -> Markup:
+    made = [node.id for node in tree.root.splits()]
+    return scatter(replace(tree, members=tree.members | {RINGED: np.array([row])}), features, made)
 
 
 def growing(
@@ -86,26 +91,29 @@ def growing(
             shown.append(box if gains else _relabelled(box, [*box.lines[:-2], size]))
         elif box.node.id in seen:
             # All alike, so that a box does not give away whether it will split.
-            undecided = replace(box, node=replace(box.node, children=[]), folded=True, width=60)
+            undecided = replace(box, node=replace(box.node, children=[]), folded=True)
+            undecided.width = round(FONT * width(size)) + 16
             shown.append(_relabelled(undecided, ["?", size]))
     marked = [lit.id] if lit else []
     return tree_svg(shown, None, with_blanks(tree.example), marked, extent(boxes))
 
 
 def _cut_back(node: Node, splits: Sequence[Node]) -> Node:
-    children = [_cut_back(child, splits) for child in node.children] if node in splits else []
-    return replace(node, children=children, value=node.value if children else 0)
+    if node not in splits:
+        return replace(node, children=[])
+    return replace(node, children=[_cut_back(child, splits) for child in node.children])
 
 
 def _relabelled(box: Box, lines: list[str]) -> Box:
-    height = box_height(len(lines))
-    return replace(box, lines=lines, y=box.y + (height - box.height) / 2, height=height)
+    return replace(box, lines=lines, height=box_height(len(lines)))
 
 
-def whole(tree: Tree) -> Markup:
-    levels = min(4, max(node.depth for node in tree.root.walk()))
-    while extent(boxes := lay_out(tree.root, levels))[0] > LEGIBLE and levels > 2:
-        levels -= 1
+def whole(tree: Tree, room: int = 900) -> Markup:
+    """The tree, with as many of its lower levels folded as make it fit `room` pixels."""
+    for levels in (3, 2, 1):
+        boxes = lay_out(tree.root, levels)
+        if extent(boxes)[0] <= room:
+            break
     return tree_svg(boxes, None, with_blanks(tree.example))
 
 

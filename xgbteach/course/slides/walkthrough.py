@@ -6,7 +6,7 @@ from ...core.example import Example
 from ...core.trace import Model
 from ...scenes.inputs import chosen, depth_control
 from ...scenes.scene import Scene
-from . import growth, importances
+from . import ending, growth, importances
 from .deck import Step, deck
 
 
@@ -42,4 +42,4 @@ def _steps(model: Model) -> Iterator[Step]:
     if tree.root.children:
         yield from importances.one_by_one(tree, scores)
         yield importances.verdict(tree, scores)
-    yield importances.what_if(tree, scores)
+    yield ending.what_if(tree, scores)
