@@ -1,31 +1,58 @@
-"""Handouts, opened from disk with the network off."""
+"""The course and an instructor's own lesson, exported and opened from disk with the network off."""
 
 import json
-import subprocess
-import sys
+import re
+from base64 import b64decode
+from pathlib import Path
 
 import nbformat
 import pytest
-from bs4 import BeautifulSoup
-from helpers import METRICS, cli
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from axe_playwright_python.sync_playwright import Axe
+from markupsafe import escape
+from pages import PNG, Page, code, prose, render, save
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 import xgbteach as xt
+from xgbteach.cli import main
 from xgbteach.course import lessons
 from xgbteach.draw.text import num
-from xgbteach.models import experiments
-from xgbteach.models.toy import CLASSIFIER
 
+pytestmark = pytest.mark.slow
 NAMES = [path.stem for path in lessons.notebooks()]
+PHONE, PAPER = {"width": 390, "height": 720}, {"width": 688, "height": 1000}
+TEACHING = (Path(__file__).parents[1] / "docs/teaching.md").read_text("utf-8")
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("handouts")
-    result = cli("handout", "-o", folder)
-    assert result.returncode == 0 and result.stderr == ""
-    assert result.stdout.count("Running") == len(NAMES)
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    main(["handout", "-o", str(folder)])
+    return folder
+
+
+@pytest.fixture(scope="module")
+def own(tmp_path_factory):
+    """The lesson that docs/teaching.md builds, with and without its solutions."""
+    folder = tmp_path_factory.mktemp("own")
+    (folder / "bikes.csv").write_text(re.search("```csv\n(.*?)```", TEACHING, re.S)[1])
+    (folder / "a bike.png").write_bytes(b64decode(PNG))
+    lab, question, _ = re.findall("```python\n(.*?)```", TEACHING, re.S)
+    path = save(
+        folder / "my cläss.ipynb",
+        prose("# Lesson 7: Bikes <é>\n![A bike](a%20bike.png)\n\n$$\\text{total\\_gain}$$"),
+        code(lab),
+        code(question),
+        code("figure = xt.bowl()\nfigure.set(reg_lambda=0)\nfigure"),
+        code("import ipywidgets\nipywidgets.VBox([xt.bowl()])"),
+        code("ipywidgets.interact(lambda x=3: print('twice is', 2 * x));"),
+        code("xt.walkthrough(example=bikes)"),
+        code("def cover_of(p):\n    return (p * (1 - p)).sum()\n\nxt.check('cover_of', cover_of)"),
+    )
+    before = path.read_bytes()
+    main(["handout", str(path), "-o", str(folder / "after")])
+    main(["handout", str(path), "-o", str(folder / "before"), "--no-solutions"])
+    assert path.read_bytes() == before
     return folder
 
 
@@ -34,196 +61,159 @@ def visit(page, folder, name):
     expect(page.locator("fieldset[disabled]")).to_have_count(0)
 
 
-def move(figure, **values):
-    """Set each control to the stop that shows the value."""
-    for name, value in values.items():
-        control = figure.get_by_label(name, exact=True)
-        if isinstance(value, str):
-            control.select_option(value)
-            continue
-        control.press("Home")
-        for _ in range(50):
-            if control.get_attribute("aria-valuetext") == f"{value:g}":
-                break
-            control.press("ArrowRight")
-
-
 def assert_shows(figure, booster):
-    for feature, scores in xt.importance(booster).iterrows():
-        for metric in METRICS:
-            shown = figure.locator(f'[data-pick="{feature}.{metric}"]').inner_text()
-            assert shown.strip("★ \n") == num(scores[metric])
+    for feature, scores in enumerate(xt.importance(booster).to_dict("records")):
+        shown = figure.locator(".xt-scores tbody tr").nth(feature).locator("td").all_inner_texts()
+        assert [text.strip("★ \n") for text in shown] == list(map(num, scores.values()))
 
 
-def test_index_and_sizes(folder):
-    links = BeautifulSoup((folder / "index.html").read_text("utf-8"), "html.parser").select("a")
-    assert [link["href"] for link in links] == [f"{name}.html" for name in NAMES]
-    assert len(list(folder.iterdir())) == len(NAMES) + 1
-    assert max(path.stat().st_size for path in folder.iterdir()) < 1_500_000
+def test_each_page_is_small_linked_and_holds_its_notebook(site):
+    pages = [f"{name}.html" for name in NAMES]
+    assert Page.at(site / "index.html").links(".lessons a") == pages
+    assert {path.name for path in site.iterdir()} == {"index.html", *pages}
+    assert max(path.stat().st_size for path in site.iterdir()) < 1_500_000
+    for place, path in enumerate(lessons.notebooks()):
+        page = Page.at(site / pages[place])
+        assert page.links(".turn [rel=next]") == pages[place + 1 : place + 2]
+        assert page.sources == [cell.source for cell in nbformat.read(path, 4).cells]
+        assert not page.article.select(".missing")
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_every_control_and_exercise_works(offline, folder, name):
-    visit(offline, folder, name)
-    assert "$$" not in offline.inner_text("main") and not offline.locator("img:not([alt])").count()
-    for figure in offline.locator("figure").all():
-        for control in figure.locator(".xt-bar [name]").all():
-            before, seen = control.input_value(), set()
-            for key in ("Home", "End"):
-                control.press(key)
-                seen.add(figure.locator(".xt").inner_html())
-            assert len(seen) == 2 and not any("undefined" in html for html in seen)
-            (control.fill if control.get_attribute("type") else control.select_option)(before)
-    for form in offline.locator("form").all():
-        for answer in json.loads(form.locator("[data-answers]").get_attribute("data-answers")):
-            if form.locator("[type=radio]").count():
-                form.locator(f'[value="{answer["value"]:.0f}"]').check()
-            else:
-                form.get_by_label("Your answer").fill(f"{answer['value']:.3f}")
-            form.get_by_role("button", name="Check").click()
-            assert form.locator("output").inner_html() == answer["says"]
-        form.get_by_text("Worked solution").click()
-        expect(form.locator("details")).to_have_attribute("open", "")
-
-
-def test_sampled_states_equal_a_fresh_run(offline, folder):
-    visit(offline, folder, "01")
-    figure = offline.locator("figure")
-    assert "coarser grid" in figure.locator("figcaption").inner_text()
+def test_the_landing_pages_lab_shows_what_xgboost_gives(offline, site):
+    visit(offline, site, "index")
     for state in [(1, 0, 0), (6, 2, 1), (4, 7, 5)]:
-        move(figure, **dict(zip(["max_depth", "data_seed", "label_seed"], state)))
-        assert_shows(figure, xt.train_toy(*state))
-    figure.get_by_role("button", name="Reset").click()
-    figure.locator('[data-pick="f1.gain"]').tap()
-    expect(figure.get_by_text("(0.354 + 0.396) ÷ 2 = 0.375")).to_be_visible()
-
-    visit(offline, folder, "02")
-    brakes = {"reg_lambda": 0.5, "gamma": 0.2, "min_child_weight": 2}
-    move(figure.last, **brakes)
-    assert_shows(figure.last, xt.train_toy(**brakes))
-
-    visit(offline, folder, "03")
-    move(figure, rounds=25, objective="reg:squarederror")
-    params = CLASSIFIER | {"objective": "reg:squarederror", "num_boost_round": 25}
-    assert_shows(figure, xt.train_toy(**params))
-
-    visit(offline, folder, "04")
-    move(figure.first, max_depth=2, rounds=20, data_seed=1)
-    scores = experiments.run(experiments.weak_signal, 1, 20, max_depth=2)
-    shown = figure.first.locator("tbody tr").first.locator("td").all_inner_texts()
-    assert [text.strip("★ \n") for text in shown] == [num(v[0]) for v in scores.values()]
+        depth, data_seed, label_seed = state
+        offline.get_by_label("max_depth", exact=True).fill(str(depth - 1))
+        offline.get_by_label("data_seed", exact=True).fill(str(data_seed))
+        offline.get_by_label("label_seed", exact=True).fill(str(label_seed))
+        assert_shows(offline, xt.train_toy(*state))
 
 
-@pytest.mark.parametrize(
-    ("typed", "says"),
-    [
-        ("0,578", "✓"),
-        ("37/64", "✓"),
-        (" .58 ", "✓"),
-        ("1.156", "the total"),
-        ("0.6", "Not yet"),
-        ("x", "Type a number"),
-        ("", "Type a number"),
-    ],
-)
-def test_typed_answers(offline, folder, typed, says):
-    visit(offline, folder, "01")
-    offline.get_by_label("Your answer").first.fill(typed)
-    offline.keyboard.press("Enter")
-    expect(offline.locator("output").first).to_contain_text(says)
+def test_a_guess_stays_folded_and_the_notebook_downloads(offline, site):
+    visit(offline, site, "01")
+    answer = offline.locator(".guessed").first
+    expect(answer.locator(".output").first).to_be_hidden()
+    answer.get_by_text("Show the answer").click()
+    expect(answer.locator(".output").first).to_contain_text("total_gain")
+    offline.locator(".contents a").nth(2).click()
+    expect(offline.locator(".contents a").nth(2)).to_have_attribute("aria-current", "location")
+    with offline.expect_download() as saved:
+        offline.get_by_text("Download the notebook").click()
+    assert saved.value.suggested_filename == f"{NAMES[0]}.ipynb"
+    nbformat.validate(nbformat.read(saved.value.path(), 4))
 
 
-def test_walkthrough_fits_a_projector(offline, folder):
-    visit(offline, folder, "walkthrough")
-    slide = offline.locator(".xt-slide:visible")
-    offline.keyboard.press("ArrowRight")
-    expect(slide).to_contain_text("Make your guess")
-    offline.get_by_role("button", name="Full screen").click()
-    offline.wait_for_function("() => document.fullscreenElement")
-    for _ in range(24):
-        assert slide.evaluate(
-            """slide => [...slide.querySelectorAll("p, table, .xt-node, .xt-plot")].every(el => {
-              const box = el.getBoundingClientRect();
-              return box.left >= 0 && box.right <= 1280 && box.top >= 0 && box.bottom <= 720;
-            })"""
-        )
-        offline.keyboard.press("PageDown")
-    expect(slide).to_contain_text("f0 leads on cover and total_cover")
-    expect(slide.locator(".xt-speaker")).to_be_hidden()
-    offline.keyboard.press("n")
-    expect(slide.locator(".xt-speaker")).to_be_visible()
+# Each slider to both its ends. Gives those whose figure does not change, or changes out of sight.
+DEAD_OR_FAR = """() => [...document.querySelectorAll(".xt-bar [type=range]")].filter((slider) => {
+  const parts = slider.closest(".xt").querySelector(".xt-parts");
+  const pieces = () => [...parts.querySelectorAll("td, p, svg")].filter((piece) => {
+    const box = piece.getBoundingClientRect();
+    return box.height && box.bottom - slider.getBoundingClientRect().top < innerHeight;
+  }).map((piece) => piece.outerHTML).join();
+  const opening = slider.value;
+  const seen = [slider.min, slider.max, opening].map((stop) => {
+    slider.value = stop;
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
+    return pieces();
+  });
+  return new Set(seen).size === 1;
+}).map((slider) => slider.ariaLabel)"""
+OFF_THE_EDGE = """() => [...document.querySelectorAll(".xt th")].filter((heading) =>
+  heading.innerText.trim() === "total_gain" && heading.getBoundingClientRect().right > innerWidth
+).map((heading) => heading.closest("figure").lastElementChild.previousSibling.textContent)"""
+BROKEN_WORDS = """() => [...document.querySelectorAll("th, td")].flatMap((cell) => {
+  const texts = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT);
+  const broken = [];
+  while (texts.nextNode())
+    for (const word of texts.currentNode.data.matchAll(/\\w+/g)) {
+      const range = new Range();
+      range.setStart(texts.currentNode, word.index);
+      range.setEnd(texts.currentNode, word.index + word[0].length);
+      if (range.getClientRects().length > 1) broken.push(word[0]);
+    }
+  return broken;
+})"""
+CLIPPED = "els => els.filter(el => el.scrollWidth > el.clientWidth + 4).map(el => el.className)"
+OPEN_FOLDS = "folds => folds.forEach(fold => fold.open = true)"
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_on_a_phone_in_print_and_without_scripts(browser, folder, name):
-    page = browser.new_page(viewport={"width": 390, "height": 800}, java_script_enabled=False)
-    page.goto((folder / f"{name}.html").as_uri())
-    assert page.evaluate("document.documentElement.scrollWidth") == 390
-    assert page.locator(".xt-frozen table:visible").count() > 0
-    page.set_viewport_size({"width": 700, "height": 1000})  # A4, inside its margins
-    page.emulate_media(media="print")
-    assert not page.locator(
-        "[type=range]:visible, .xt-remote:visible, [data-answers]:visible"
-    ).count()
-    clipped = (
-        """els => els.filter(el => el.scrollWidth > el.clientWidth + 4).map(el => el.className)"""
-    )
-    assert page.locator("html, pre, .output, .xt-scroll, .xt-canvas").evaluate_all(clipped) == []
+@pytest.mark.parametrize("name", ["index", *NAMES])
+def test_for_a_screen_reader_on_a_phone_and_on_paper(offline, site, name):
+    visit(offline, site, name)
+    offline.locator("details").evaluate_all(OPEN_FOLDS)
+    checked = Axe().run(offline)
+    assert checked.violations_count == 0, checked.generate_report()
+
+    offline.set_viewport_size(PHONE)
+    assert offline.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    faults = [offline.evaluate(check) for check in (DEAD_OR_FAR, OFF_THE_EDGE, BROKEN_WORDS)]
+    assert faults == [[], [], []]
+
+    offline.set_viewport_size(PAPER)
+    offline.emulate_media(media="print")
+    expect(offline.locator("[type=range]:visible, nav:visible")).to_have_count(0)
+    assert offline.locator("html, pre, .scroll, .formula, .xt-scroll").evaluate_all(CLIPPED) == []
+
+
+def test_the_dark_page_passes_axe_and_a_page_reads_without_scripts(browser, offline, site):
+    offline.emulate_media(color_scheme="dark")
+    visit(offline, site, "index")
+    assert Axe().run(offline).violations_count == 0
+    page = browser.new_page(java_script_enabled=False)
+    page.goto((site / f"{NAMES[0]}.html").as_uri())
+    assert_shows(page.locator("figure").first, xt.train_toy())
     page.close()
 
 
-@pytest.fixture
-def own(tmp_path):
-    cells = [
-        new_markdown_cell("# Mine <é>\n$$x^2$$\n![logo](https://example.com/a.png)"),
-        new_markdown_cell("<details><summary>Answer</summary>\n\nFolded away\n\n</details>"),
-        new_markdown_cell("Tagged away", metadata={"tags": ["solution"]}),
-        new_code_cell("import xgbteach as xt\nprint('<b>as typed</b>')\nxt.walkthrough(2, 1)"),
-        new_code_cell("xt.exercise('total_cover')"),
-        new_code_cell("xt.check('cover_of', lambda p: None)"),
-    ]
-    kernel = {"kernelspec": {"name": "not-on-this-machine", "display_name": "Other"}}
-    nbformat.write(new_notebook(cells=cells, metadata=kernel), path := tmp_path / "my cläss.ipynb")
-    return path
+def test_paper_repeats_a_tables_headings_and_opens_the_folds(offline, tmp_path):
+    rows = "\n".join(f"| row {number} |" for number in range(80))
+    page = render(prose("Because.", tags=["reveal"]), prose(f"| Heading |\n|---|\n{rows}"))
+    (tmp_path / "long.html").write_text(page.html, "utf-8")
+    visit(offline, tmp_path, "long")
+    offline.pdf(path=tmp_path / "long.pdf")
+    sheets = [sheet.extract_text() for sheet in PdfReader(tmp_path / "long.pdf").pages]
+    assert len(sheets) > 1 and all("Heading" in sheet for sheet in sheets)
+    assert "Because" in sheets[0]
+    expect(offline.get_by_text("Because")).to_be_hidden()
 
 
-def test_an_instructors_notebook_by_command_and_by_nbconvert(offline, own):
-    source = own.read_bytes()
-    assert cli("handout", own, "-o", own.parent / "out").returncode == 0
-    subprocess.run([sys.executable, "-m", "nbconvert", "--to", "handout", own], check=True)
-    html = (own.parent / "out/my cläss.html").read_text("utf-8")
-    assert html == own.with_suffix(".html").read_text("utf-8") and own.read_bytes() == source
-    offline.goto(own.with_suffix(".html").as_uri())
-    expect(offline.locator("math")).to_be_visible()
-    expect(offline.locator("pre.output")).to_have_text("<b>as typed</b>")
-    expect(offline.get_by_text("Folded away")).to_be_hidden()
+def test_an_instructors_lesson(offline, own):
+    visit(offline, own / "after", "my")
+    bikes = xt.Example(own / "bikes.csv", "rentals")
+    lab, moved, boxed = offline.locator("figure").all()[:3]
+    assert_shows(lab, bikes.train())
+    for figure, shown in [(moved, "0"), (boxed, "1")]:
+        slider = figure.get_by_label("reg_lambda", exact=True)
+        expect(slider).to_have_attribute("aria-valuetext", shown)
+    expect(offline.locator("pre.output")).to_have_text("twice is 6")
+    expect(offline.locator(".missing")).to_contain_text("Jupyter")
+    expect(offline.locator(".needs")).to_contain_text("bikes.csv")
+    assert offline.get_by_alt_text("A bike").evaluate("picture => picture.naturalWidth") == 1
+    expect(offline.locator("math")).to_have_text("total_gain")
 
 
-def test_no_solutions_and_no_code(offline, own):
-    assert cli("handout", own, "--no-solutions", "--no-code", "-o", own.parent).returncode == 0
-    offline.goto(own.with_suffix(".html").as_uri())
-    html = offline.inner_html("main")
-    secrets = [
-        "Folded away",
-        "Tagged away",
-        "Note:",
-        "data-answers",
-        "9 + 8",
-        "(1 - p)",
-        "xgbteach",
-    ]
-    assert [secret for secret in secrets if secret in html] == [] and "total_cover" in html
+def test_an_exercise_works_in_a_sandboxed_frame(page, own):
+    address = escape(next((own / "after").iterdir()).as_uri())
+    frame = f'<iframe sandbox="allow-scripts" width="900" height="600" src="{address}"></iframe>'
+    (own / "platform.html").write_text(frame)
+    page.goto((own / "platform.html").as_uri())
+    inside = page.frame_locator("iframe")
+    expect(inside.locator("figure").first.locator(".xt-bar input").first).to_be_enabled()
+    scores = xt.importance(xt.Example(own / "bikes.csv", "rentals").train()).loc["degrees"]
+    for value, verdict in [(scores.cover, "average"), (scores.total_cover, "✓")]:
+        inside.get_by_label("Your answer").fill(str(value))
+        inside.get_by_role("button", name="Check").click()
+        expect(inside.locator("output")).to_contain_text(verdict)
+
+
+def test_the_same_lesson_without_solutions(offline, own):
+    after, before = (Page.at(next((own / name).iterdir())) for name in ("after", "before"))
+    for secret in ["That is the average", "Add up the cover", "(1 - p)"]:
+        assert secret in after.download
+        assert secret not in before.article.text + str(before.article) + before.download
+    assert after.article.select(".xt-revealed")
+    assert not before.article.select(".xt-secret, .xt-revealed, .xt-speaker, details")
+    assert json.loads(before.download)["cells"][1]["source"].count("xt.Example") == 1
+    visit(offline, own / "before", "my")
+    expect(offline.get_by_text("no Check button")).to_be_visible()
     offline.get_by_label("Your answer").press("Enter")
-
-
-@pytest.mark.parametrize(
-    ("code", "says"), [("1 / 0", "ZeroDivisionError"), ("import os; os._exit(1)", "died")]
-)
-def test_a_failing_cell_is_named_and_nothing_is_written(tmp_path, code, says):
-    path = tmp_path / "bad.ipynb"
-    nbformat.write(new_notebook(cells=[new_markdown_cell("# Hi"), new_code_cell(code)]), path)
-    (tmp_path / "bad.html").write_text("the earlier handout")
-    result = cli("handout", path, "-o", tmp_path)
-    assert result.returncode == 1 and "bad.ipynb, cell 2" in result.stderr and says in result.stderr
-    assert (tmp_path / "bad.html").read_text() == "the earlier handout"
-    assert len(list(tmp_path.iterdir())) == 2

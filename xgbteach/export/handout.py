@@ -1,5 +1,6 @@
 """One notebook as one offline page: the exporter behind the command, nbconvert and the menu."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from nbconvert.exporters import TemplateExporter
 from nbformat import NotebookNode
 from traitlets import Bool, default
 
-from . import notebooks
+from . import notebooks, source
 from .cells import body
 from .outline import Course, Entry, entry_of, sections
 from .page import data_address, page
@@ -46,6 +47,7 @@ class Handout:
             next=course.neighbour(self.entry, +1),
             file=self.setting.path.name,
             download=self._download(),
+            needs=self._files_named(),
         )
 
     def _download(self) -> str | None:
@@ -53,6 +55,14 @@ class Handout:
         if not self.setting.code:
             return None
         return data_address("application/x-ipynb+json", notebooks.download(self.notebook).encode())
+
+    def _files_named(self) -> list[str]:
+        """The author's data is never published unasked, so the page says what else is needed."""
+        cells = [cell for cell in self.notebook.cells if not notebooks.source_is_hidden(cell)]
+        code = [cell.source for cell in cells if cell.cell_type == "code"]
+        texts = {text for cell in code for text in source.strings(cell)}
+        # Unlike Path.is_file, this takes a text that is too long for a name.
+        return sorted(text for text in texts if os.path.isfile(self.setting.path.parent / text))  # noqa: PTH113
 
 
 class HandoutExporter(TemplateExporter):

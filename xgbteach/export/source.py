@@ -48,6 +48,11 @@ def names_assigned(source: str) -> set[str]:
     return {name.id for name in names if isinstance(name.ctx, ast.Store)}
 
 
+def strings(source: str) -> set[str]:
+    constants = [node for node in ast.walk(parse(source)) if isinstance(node, ast.Constant)]
+    return {constant.value for constant in constants if isinstance(constant.value, str)}
+
+
 def filled_names(source: str) -> set[str]:
     """The functions that the cell defines, apart from those that return only `...`."""
     names = set()
