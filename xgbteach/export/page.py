@@ -2,8 +2,6 @@
 
 from base64 import b64encode
 from importlib.resources import files
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -31,13 +29,3 @@ TEMPLATES.globals.update(static=static, styles=styles, script=script, font=font)
 
 def page(template: str, title: str, **values: Any) -> str:
     return TEMPLATES.get_template(template).render(title=title, **values)
-
-
-def write(path: Path, html: str) -> None:
-    """All of it or none: the file takes its name only when it is whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder, path.name)
-        draft.write_text(html, "utf-8", "surrogateescape")  # a file's name, under an ASCII locale
-        draft.replace(path)
-    print(f"Wrote {path}\n", end="", flush=True)  # one write, as threads share the console
