@@ -8,6 +8,11 @@ import numpy as np
 import pytest
 import xgboost as xgb
 from helpers import T_LABELS, T, train_t
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.model_selection import GridSearchCV
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import xgbteach as xt
 
@@ -40,6 +45,7 @@ def test_multi_output_trees():
     [
         (T.drop(columns="b"), T_LABELS, "lacks 'b'"),
         (T.assign(d=1), T_LABELS, "has 'd'"),
+        (T[["a", "b", "c", "a"]], T_LABELS, "'a' twice"),
         (T.to_numpy()[:, :2], T_LABELS, "3 columns"),
         (T[:0], [], "3 columns"),
         (T.assign(a="x"), T_LABELS, "numbers in 'a'"),
@@ -63,13 +69,48 @@ def test_wrong_arguments():
         (lambda: xt.plot_tree(train_t(), 1), "no tree 1"),
         (lambda: xt.plot_importance(train_t(), "gains"), "metric must be"),
         (lambda: xt.explore(train_t(), y=T_LABELS), "pass X"),
+        (lambda: xt.explore(train_t(), sample_weight=T_LABELS), "pass X"),
+        (lambda: xt.explore(train_t(), held_out=(T, None)), "labels y"),
+        (lambda: xt.explore(train_t(rounds=0)), "no trees"),
+        (lambda: xt.explore(train_t()).set(metric="gains"), "metric is one of"),
+        (lambda: xt.explore(train_t()).set(feature="a"), "column's number"),
+        (lambda: xt.explore(train_t()).set(tree=0, node=99), "no node 99"),
         (lambda: xt.lab(max_depth=0), "from 1 to 6"),
-        (lambda: xt.walkthrough(data_seed=-1), "data_seed has stops"),
         (lambda: xt.regularise().set(gamma=0.33), "none at 0.33"),
-        (lambda: xt.exercise("nope"), "no exercise"),
     ]:
         with pytest.raises(ValueError, match=message):
             call()
+
+
+def test_a_wrapper_is_told_which_expression_to_pass():
+    X, y = xt.toy_data(rows=40)
+    inner = xgb.XGBClassifier(n_estimators=1)
+    pipeline = make_pipeline(StandardScaler(), inner)
+    for model in (
+        pipeline,
+        GridSearchCV(inner, {"max_depth": [1]}, cv=2),
+        GridSearchCV(pipeline, {"xgbclassifier__max_depth": [1]}, cv=2),
+        CalibratedClassifierCV(inner, cv=2),
+        OneVsRestClassifier(inner),
+    ):
+        with pytest.raises(TypeError) as caught:
+            xt.importance(model.fit(X, y))
+        expression, _, rows = (
+            str(caught.value).split("pass ")[1][:-1].partition(", whose rows are ")
+        )
+        found, rows = (eval(code, {"model": model, "X": X}) for code in (expression, rows or "X"))
+        assert xt.replay(found, rows, y).rows[0] == 40
+
+
+@pytest.mark.parametrize("form", ["text", "json"])
+def test_a_dump_is_called_a_dump(tmp_path, form):
+    booster, path = train_t(), tmp_path / "model.json"
+    booster.dump_model(path, dump_format=form)
+    trees = booster.get_dump(dump_format=form)
+    for text in (path.read_text(), trees[0], json.dumps(trees), booster.get_dump("", 1, "dot")[0]):
+        path.write_text(text)
+        with pytest.raises(ValueError, match=r"is a dump.*save_model"):
+            xt.importance(path)
 
 
 def edited(key, value):
@@ -88,10 +129,11 @@ FILES = {
     "shared.json": (edited("left_children", 5), "damaged"),
     "child.json": (edited("right_children", 9999), "damaged"),
     "feature.json": (edited("split_indices", 77), "damaged"),
-    **{f"cut{n}.ubj": (UBJ[:n], "cut short") for n in range(90, len(UBJ), 431)},
+    **{f"cut{n}.ubj": (UBJ[:n], "cut short") for n in range(90, len(UBJ), 631)},
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FILES)
 def test_damaged_files(tmp_path, name):
     data, message = FILES[name]

@@ -93,7 +93,8 @@ def test_blanks_go_one_learned_way():
     x, y = np.array([[1, 2, 3, 4, np.nan, np.nan]]).T, [0, 0, 9, 9, 9, 9]
     booster = train_t(x, y, max_depth=1)
     assert xt.replay(booster, x, y).rows.tolist() == [6, 2, 4]
-    assert "no, blank" in xt.explore(booster).html
+    assert not xt.splits(booster).blanks_left[0]
+    assert "no, blank" in [text.get_text() for text in xt.plot_tree(booster).texts]
 
 
 def test_code_2_is_red():

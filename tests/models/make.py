@@ -21,6 +21,8 @@ if __name__ == "__main__":
     data, version = xgb.DMatrix(X, y), xgb.__version__
     softmax = {"objective": "multi:softprob", "num_class": 3, "max_depth": 2}
     models = {f"{version}-softmax.json": xgb.train(softmax, data, 2)}
+    tuned = {"eta": 0.07, "lambda": 3.5, "alpha": 0.2, "subsample": 0.8, "tree_method": "hist"}
+    models[f"{version}-tuned.json"] = xgb.train(tuned | {"max_depth": 3}, data, 3)
     if version.startswith("1.7"):
         models[f"{version}-dart.ubj"] = xgb.train({"booster": "dart", "max_depth": 2}, data, 2)
         xgb.train({"max_depth": 1}, data, 1).save_model(Path(__file__).with_name("binary.model"))

@@ -8,6 +8,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib import font_manager
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba
 from matplotlib.patches import BoxStyle, FancyBboxPatch
 
@@ -15,12 +16,14 @@ from ..core.metrics import METRICS, feature_names, stored_scores
 from ..models.categories import category_labels
 from ..models.load import Model, as_booster, read_round
 from ..models.nodes import tree_nodes
-from .layout import FONT, branches, extent, in_full, lay_out
-from .text import colour, num, shortened, width
+from .colours import distinct
+from .layout import FONT, Box, branches, extent, in_full, lay_out
+from .text import num, shortened, width
 
 DPI = 130
 ACROSS = 10  # the most leaves and folded branches that stay readable side by side
 BARS = 30
+GREY = "0.55"
 
 
 def plot_tree(
@@ -28,7 +31,8 @@ def plot_tree(
 ) -> Axes:
     """Draw one tree. Below `levels` it is folded; by default as many levels show as can be read."""
     booster = as_booster(model)
-    root = tree_nodes(*read_round(booster, tree), category_labels(booster))
+    forest, place = read_round(booster, tree)
+    root = tree_nodes(forest, place, category_labels(booster))
     if levels is None:
         depths = sorted(node.depth for node in root.splits())
         levels = depths[ACROSS - 1] if len(depths) >= ACROSS else None
@@ -39,22 +43,32 @@ def plot_tree(
         ax = figure.add_axes((0, 0, 1, h / (h + 30)))
     ax.set(xlim=(-4, w - 4), ylim=(h - 4, -4), aspect="equal")
     ax.set_axis_off()
-    ax.set_title(f"Tree {tree}" + ", top levels" * any(box.folded for box in boxes), fontsize=11)
+    title = f"Tree {tree}, top levels" if any(box.folded for box in boxes) else f"Tree {tree}"
+    ax.set_title(title, fontsize=11, y=1)
     room = ax.get_window_extent()
-    size = 0.88 * FONT * min(room.width / w, room.height / h) * 72 / ax.figure.dpi
+    points_per_pixel = min(room.width / w, room.height / h) * 72 / ax.figure.dpi
+    _draw_boxes(ax, boxes, size=0.88 * FONT * points_per_pixel)
+    return ax
+
+
+def _draw_boxes(ax: Axes, boxes: list[Box], size: float) -> None:
     style = _as_typed(line for box in boxes for line in box.lines)
-    for branch in branches(boxes, blanks=True):
-        ax.plot(*zip(branch.start, branch.end), color="0.55", linewidth=size / 10)
-        side = "right" if branch.left else "left"
-        ax.text(*branch.label_at, branch.label, ha=side, va="center", size=0.9 * size, **style)
+    lines = branches(boxes, blanks=True)
+    ends = [(line.start, line.end) for line in lines]
+    ax.add_collection(LineCollection(ends, color=GREY, linewidth=size / 10), autolim=False)
+    for line in lines:
+        side = "right" if line.left else "left"
+        ax.text(*line.label_at, line.label, ha=side, va="center", size=0.9 * size, **style)
+
+    splits = [box for box in boxes if box.node.children and not box.folded]
+    colours = distinct({box.node.feature: box.node.feature for box in splits})
     for box in boxes:
-        tint = colour(box.node.feature) if box.node.children and not box.folded else "0.55"
+        tint = GREY if box.folded else colours.get(box.node.feature, GREY)
         corner = box.x - box.width / 2, box.y - box.height / 2
         shape = BoxStyle("round", pad=0, rounding_size=4 if box.node.children else 12)
         fill = to_rgba(tint, 0.12)
-        ax.add_patch(FancyBboxPatch(corner, box.width, box.height, shape, ec=tint, fc=fill))
+        ax.add_artist(FancyBboxPatch(corner, box.width, box.height, shape, ec=tint, fc=fill))
         ax.text(box.x, box.y, "\n".join(box.lines), ha="center", va="center", size=size, **style)
-    return ax
 
 
 def plot_importance(model: Model, metric: str | None = None, ax: Any = None) -> Any:
@@ -64,35 +78,49 @@ def plot_importance(model: Model, metric: str | None = None, ax: Any = None) -> 
     """
     if metric not in (None, *METRICS):
         raise ValueError(f"metric must be one of {', '.join(METRICS)}, not {metric!r}.")
-    booster, metrics = as_booster(model), [metric] if metric else METRICS
+    booster = as_booster(model)
     names, scores = feature_names(booster), stored_scores(booster)
-    order = np.argsort(-scores[metric or "total_gain"], kind="stable")[:BARS]
+    metrics = [metric] if metric else list(METRICS)
+    order = np.argsort(-scores[metric or "total_gain"], kind="stable")[:BARS].tolist()
     labels = [shortened(names[feature], 18) for feature in order]
     if ax is None:
-        left, tall = 0.25 + 0.14 * max(map(width, labels)), 0.55 + 0.3 * len(order)
-        wide = left + (4 if metric else 6.5)
-        margins = {"left": left / wide, "right": 0.99, "top": 1 - 0.45 / tall, "bottom": 0.1 / tall}
-        ax = plt.subplots(1, len(metrics), figsize=(wide, tall), dpi=DPI, gridspec_kw=margins)[1]
-    if isinstance(ax, Axes) and not metric:  # five panels share the one Axes that was given
+        ax = _new_panels(labels, len(metrics))
+    elif isinstance(ax, Axes) and not metric:  # five panels share the one Axes that was given
         ax.set_axis_off()
         ax = np.array([ax.inset_axes((i / 5, 0, 0.18, 1)) for i in range(5)])
     if np.size(ax) != len(metrics):
         raise ValueError("ax must be one Axes or, without a metric, five.")
-    for i, (name, panel) in enumerate(zip(metrics, np.ravel(ax))):
-        values, places = scores[name][order], range(len(order))
-        panel.barh(places, values, color=[colour(feature) for feature in order])
-        texts = [num(v) if used else "unused" for v, used in zip(values, scores["weight"][order])]
-        for place, value, text in zip(places, values, texts):
-            panel.text(value, place, f" {text}", va="center", size=9)
-        room = panel.get_window_extent().width * 72 / panel.figure.dpi
-        share = min(0.8, 10 * (max(map(width, texts)) + 0.6) / room)  # what the numbers need
-        panel.set(xlim=(0, (values.max() or 1) / (1 - share)), ylim=(len(order) - 0.5, -0.5))
-        panel.set_xticks([])
-        panel.set_yticks(*([(), ()] if i else [places, labels]), **_as_typed(labels))
-        panel.spines[["top", "right", "bottom"]].set_visible(False)
-        more = f"\ntop {BARS} of {len(names):,}" * (len(names) > BARS and not i)
-        panel.set_title(name + more, loc="left", fontsize=11 - 2 * bool(more), y=1)
+
+    panels = np.ravel(ax)
+    colours = list(distinct({feature: feature for feature in order}).values())
+    for name, panel in zip(metrics, panels):
+        _draw_bars(panel, scores[name][order], scores["weight"][order] > 0, colours)
+        panel.set_title(name, loc="left", fontsize=11, y=1)
+    panels[0].set_yticks(range(len(order)), labels, **_as_typed(labels))
+    if len(names) > BARS:
+        title = f"{metrics[0]}\ntop {BARS} of {len(names):,}"
+        panels[0].set_title(title, loc="left", fontsize=9, y=1)
     return ax
+
+
+def _new_panels(labels: list[str], panels: int) -> Any:
+    """Sizes are in inches, with room on the left for the longest label."""
+    left, tall = 0.25 + 0.14 * max(map(width, labels)), 0.55 + 0.3 * len(labels)
+    wide = left + (4 if panels == 1 else 6.5)
+    margins = {"left": left / wide, "right": 0.99, "top": 1 - 0.45 / tall, "bottom": 0.1 / tall}
+    return plt.subplots(1, panels, figsize=(wide, tall), dpi=DPI, gridspec_kw=margins)[1]
+
+
+def _draw_bars(panel: Axes, values: np.ndarray, used: np.ndarray, colours: list[str]) -> None:
+    panel.barh(range(len(values)), values, color=colours)
+    texts = [num(value) if is_used else "unused" for value, is_used in zip(values, used)]
+    for place, (value, text) in enumerate(zip(values, texts)):
+        panel.text(value, place, f" {text}", va="center", size=9)
+    room = panel.get_window_extent().width * 72 / panel.figure.dpi
+    share = min(0.8, 10 * (max(map(width, texts)) + 0.6) / room)  # what the numbers need
+    panel.set(xlim=(0, (values.max() or 1) / (1 - share)), ylim=(len(values) - 0.5, -0.5))
+    panel.set(xticks=[], yticks=[])
+    panel.spines[["top", "right", "bottom"]].set_visible(False)
 
 
 def _as_typed(texts: Iterable[str]) -> dict[str, Any]:

@@ -149,6 +149,8 @@ def _has_custom_objective(model: Model, steps: Steps) -> bool:
 
 def _require_known_steps(steps: Steps) -> None:
     """A leaf that is stored with the learning rate in it gives its step only by that rate."""
+    if not steps.settings.eta:
+        raise ValueError("With a learning rate of 0 the model takes no steps to judge.")
     fits, needs_eta = steps.sample.fits(steps.guess), steps.sample.has_eta.any(axis=1)
     if fits[needs_eta].all() or "eta" in steps.told or steps.settings.clipped:
         return

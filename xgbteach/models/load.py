@@ -14,6 +14,7 @@ from .forest import Forest
 Model: TypeAlias = "xgb.Booster | xgb.XGBModel | str | PathLike[str]"
 
 MODEL_SUFFIXES = (".json", ".ubj", ".model", ".bin", ".bst", ".xgb")
+NOT_FITTED = "This model is not fitted yet: call fit or xgb.train first."
 
 # Where scikit-learn's wrappers keep the fitted model, or a list of them.
 HOLDS_ONE = ("best_estimator_", "estimator_", "regressor_", "estimator")
@@ -41,21 +42,30 @@ def read_round(model: Model, tree: int) -> tuple[Forest, int]:
 
 
 def as_booster(model: Model) -> xgb.Booster:
-    if isinstance(model, str | PathLike):
-        return read_forest(model).booster  # a Forest checks the shape of every tree
-    if not isinstance(model, xgb.Booster) and not isinstance(model, xgb.XGBModel):
-        raise TypeError(_not_a_model(model))
+    """The booster in `model`, which is sure to be fitted and to have trees."""
+    booster = any_booster(model)
     try:
-        booster = model if isinstance(model, xgb.Booster) else model.get_booster()
         config = booster.save_config()
-    except ValueError:  # scikit-learn's NotFittedError and XGBoostError are both kinds of it
-        raise ValueError("This model is not fitted yet: call fit or xgb.train first.") from None
+    except xgb.core.XGBoostError:
+        raise ValueError(NOT_FITTED) from None
     if '"gblinear"' in config:
         raise ValueError("A gblinear model has no trees, so it has no splits to trace.")
     if '"reg:linear"' in config:  # under this old name XGBoost trains, but cannot slice or copy
         booster = xgb.Booster(model_file=booster.save_raw())
         booster.load_config(config.replace('"reg:linear"', '"reg:squarederror"'))
     return booster
+
+
+def any_booster(model: Model) -> xgb.Booster:
+    if isinstance(model, xgb.Booster):
+        return model
+    if isinstance(model, str | PathLike):
+        return read_forest(model).booster  # a Forest checks the shape of every tree
+    if not isinstance(model, xgb.XGBModel):
+        raise TypeError(_not_a_model(model))
+    if not model.__sklearn_is_fitted__():
+        raise ValueError(NOT_FITTED)
+    return model.get_booster()
 
 
 def _not_a_model(thing: Any) -> str:

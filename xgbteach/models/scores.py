@@ -2,19 +2,24 @@
 
 import numpy as np
 import pandas as pd
+import xgboost as xgb
 
 from ..core.metrics import METRICS, Scores, feature_names, from_totals, ranks, stored_scores
 from ..core.nodes import named
 from .categories import category_labels
 from .forest import Forest
-from .load import Model, as_booster, read_forest
+from .load import Model, any_booster, as_booster, read_forest
 
 
 def importance(model: Model) -> pd.DataFrame:
     """XGBoost's five scores for every feature, in column order. An unused feature scores 0."""
-    booster = as_booster(model)
-    features = pd.Index(feature_names(booster), name="feature")
-    return pd.DataFrame(stored_scores(booster), features, copy=False)
+    booster = any_booster(model)
+    try:
+        scores = stored_scores(booster)
+    except xgb.core.XGBoostError:
+        as_booster(booster)  # which says why; on a small model it costs as much as the scores
+        raise
+    return pd.DataFrame(scores, pd.Index(feature_names(booster), name="feature"), copy=False)
 
 
 def splits(model: Model) -> pd.DataFrame:

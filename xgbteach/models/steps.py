@@ -52,8 +52,9 @@ class Steps:
         alpha = self.recorded.reg_alpha
         if "reg_alpha" not in self.told:
             alpha = solve_alpha(self.sample, self.guess, alpha)
+        eta = self.guess.eta if eta else 0
         self.settings = replace(
-            self.recorded, reg_lambda=self.guess.reg_lambda, eta=self.guess.eta, reg_alpha=alpha
+            self.recorded, reg_lambda=self.guess.reg_lambda, eta=eta, reg_alpha=alpha
         )
 
     @property

@@ -70,7 +70,8 @@ class Explorer:
         for name, value in opening.items():
             controls.append(Control(name, value, also=partial(_always, follows.get(name, {}))))
         parts: list[Part] = [self.overview, self.sources, self.split, self.tree, self.node]
-        return Scene(CAPTION, parts, controls, height=560)
+        rows_in_view = min(7, len(self.forest.names))
+        return Scene(CAPTION, parts, controls, height=400 + 26 * rows_in_view)
 
     def _opening(self, classes: str) -> State:
         """The largest split of the first feature. `tree` is None while no whole tree is open."""

@@ -11,7 +11,7 @@ from ...core.nodes import Node
 from ...draw.held_out import held_out_sum
 from ...draw.markup import Content, html, tag, together
 from ...draw.rows import table
-from ...draw.text import count, num
+from ...draw.text import count, joined, num
 from ...draw.working import (
     gain_sum,
     penalty_text,
@@ -19,13 +19,21 @@ from ...draw.working import (
     sum_line,
     verdict,
 )
-from .path import yes_is_left
+from .path import path, yes_is_left
 from .study import Study
 
 Columns = dict[str, Sequence[float]]  # a heading -> its number for each node
 
 
-def gain_working(study: Study, at: int) -> Markup:
+def worked_out(study: Study, at: int, held_out: bool = False) -> Markup:
+    """The path to entry `at`, and its arithmetic."""
+    if (at, held_out) not in study.workings:
+        working = _held_out_working if held_out else _gain_working
+        study.workings[at, held_out] = path(study, at) + working(study, at)
+    return study.workings[at, held_out]
+
+
+def _gain_working(study: Study, at: int) -> Markup:
     """A split's gain or a leaf's value. Nothing is ticked unless it gives the stored number."""
     node, entries = study.node(at), _family(study, at)
     nodes = [study.node(entry) for entry in entries]
@@ -54,7 +62,7 @@ def gain_working(study: Study, at: int) -> Markup:
     return _laid_out(node, columns, working, source)
 
 
-def held_out_working(study: Study, at: int) -> Markup:
+def _held_out_working(study: Study, at: int) -> Markup:
     held, entries = study.held, _family(study, at)
     assert held
     G = _tidied(held.G[entries].tolist())
@@ -159,9 +167,9 @@ def _settings(study: Study, moved: bool) -> str:
     text = penalty_text(replace(steps.settings, reg_alpha=0) if moved else steps.settings)
     if moved and steps.settings.reg_alpha:
         text += f", and α = {num(steps.settings.reg_alpha)} has moved each G towards 0"
-    words = {"reg_lambda": "λ", "reg_alpha": "α", "eta": "the learning rate"}
+    words = {"reg_lambda": "λ", "reg_alpha": "α", "eta": f"learning rate {num(steps.settings.eta)}"}
     if solved := [words[name] for name in steps.solved]:
-        text += f" (solved from the model's splits: {', '.join(solved)})"
+        return f"{text}. The model's splits were solved for {joined(solved)}."
     return f"{text}."
 
 
@@ -184,8 +192,8 @@ def _about_rows(study: Study, at: int) -> str:
         return "Your rows give other sums, as dart left out trees at random in training."
     if not rebuilt.cover_agrees[at - rebuilt.entries.start]:
         return (
-            f"{counts} They give another cover, so this one is of a sample (subsample), of other "
-            "rows, or of other weights or objective."
+            f"{counts} The cover is not theirs: training used a sample (subsample), other rows, "
+            "weights or a custom objective."
         )
     if _steps_fit(study, at) and not study.steps.settings.clipped:
         return "Your rows give other sums: training may have had other labels or a base_margin."

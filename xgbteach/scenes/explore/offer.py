@@ -4,10 +4,12 @@ from itertools import chain, zip_longest
 
 import numpy as np
 
-from .study import ALL, FEATURES, Study
+from ...models.scores import best_placed
+from .study import ALL, Study
 
 PAGE = 5  # splits listed at once
-OFFLINE_NODES = 3000  # a page takes whole trees until it has this many nodes
+OFFLINE_FEATURES, OFFLINE_BY_CLASS = 200, 400  # the second is shared among the classes
+OFFLINE_NODES = 2000  # a page takes whole trees until it has this many nodes
 LARGEST_OFFLINE_TREE = 10_000
 
 
@@ -34,24 +36,32 @@ class OfflineOffer(Offer):
     def __init__(self, study: Study) -> None:
         super().__init__(study)
         study.rebuild_all()
-        self.views = [ALL, *study.classes] if study.forest.outputs > 1 else [ALL]
-        listed = sum(len(self.features(classes)) for classes in self.views)
-        self.splits = PAGE if listed <= 200 else 3
-        self.held = self._held_trees()
+        views = [ALL, *study.classes] if study.forest.outputs > 1 else [ALL]
+        self._features = {classes: self._best_features(classes) for classes in views}
+        self.splits = PAGE if sum(map(len, self._features.values())) <= 100 else 3
+        held = self._whole_trees()
+        self._trees = {classes: np.intersect1d(held, study.trees_of(classes)) for classes in views}
 
     def features(self, classes: str) -> list[int]:
-        listed = self.study.listed(classes)
-        if classes == ALL:
-            return listed
-        return listed[: max(5, FEATURES // len(self.study.classes))]
+        return self._features[classes]
 
     def trees(self, classes: str) -> np.ndarray:
-        return np.intersect1d(self.held, self.study.trees_of(classes))
+        return self._trees[classes]
 
-    def _held_trees(self) -> np.ndarray:
+    def _best_features(self, classes: str) -> list[int]:
+        study, listed = self.study, self.study.listed(classes)
+        if classes == ALL and len(study.extras.order):
+            return listed[:OFFLINE_FEATURES]
+        most = OFFLINE_FEATURES
+        if classes != ALL:
+            most = max(5, OFFLINE_BY_CLASS // len(study.classes))
+        kept = {listed[0], *best_placed(study.scores(classes), most).tolist()}
+        return [feature for feature in listed if feature in kept]
+
+    def _whole_trees(self) -> np.ndarray:
         """The first tree, those of the leading features' largest splits, then the earliest."""
         forest = self.study.forest
-        in_turns = chain.from_iterable(zip_longest(*map(self._best_trees, self.views)))
+        in_turns = chain.from_iterable(zip_longest(*map(self._best_trees, self._features)))
         wanted = [0, *(tree for tree in in_turns if tree is not None), *range(len(forest))]
         sizes, held, nodes = np.diff(forest.starts), [], 0
         for tree in dict.fromkeys(wanted):

@@ -1,14 +1,17 @@
 """What leads, every score, and the facts of the model."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from markupsafe import Markup
 
 from ...core.metrics import Scores, leaders, ranks
 from ...core.objectives import LOGISTIC
+from ...draw.colours import distinct
 from ...draw.markup import Content, html, tag, together
 from ...draw.rows import table
 from ...draw.scores import STAR, bar
-from ...draw.text import COLOURS, chip, count, joined, num, palette, tint
+from ...draw.text import COLOURS, chip, count, joined, num, tint
 from ...models.objectives import KNOWN
 from ..scene import link
 from .offer import Offer
@@ -36,8 +39,15 @@ def overview(offer: Offer, classes: str, headline: bool) -> Markup:
         scroller,
         tag("p", _facts(study, classes, len(features)), class_="xt-soft xt-about"),
         class_="xt-overview",
-        style=palette(features),
+        style=colours(study, classes, features),
     )
+
+
+def colours(study: Study, classes: str, features: Iterable[int]) -> str:
+    """The style that gives features their colours in the table, as far as those differ."""
+    rows = {feature: row for row, feature in enumerate(study.listed(classes))}
+    found = distinct({feature: rows.get(feature, feature) for feature in features})
+    return ";".join(f"--f{feature}:{colour}" for feature, colour in found.items())
 
 
 def _who_leads(study: Study, scores: Scores) -> Markup:

@@ -59,6 +59,8 @@ def _test(study: Study, node: Node, left: bool) -> Markup:
         return together("is blank" if takes_blanks else "is not blank")
     if node.categories is None:
         test = together("< " if left else "≥ ", study.spell(node))
+    elif node.feature in study.true_false:
+        test = together("is False" if left else "is True")
     else:
         test = _categories(node.categories, among=not left)
     if takes_blanks and node.feature in study.blanks:

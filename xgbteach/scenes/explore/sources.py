@@ -8,11 +8,10 @@ from ...draw.markup import Content, html, tag
 from ...draw.text import num
 from ...draw.working import metric_working
 from ..scene import link
-from .arithmetic import gain_working, held_out_working
-from .colours import as_in_table
+from .arithmetic import worked_out
 from .offer import PAGE, Offer
-from .overview import late_share
-from .path import path, whereabouts
+from .overview import colours, late_share
+from .path import whereabouts
 from .study import ALL, HELD_OUT, Study
 from .tree import open_at
 
@@ -41,7 +40,7 @@ def sources(offer: Offer, classes: str, feature: int, metric: str, page: int) ->
         tag("div", choices, class_="xt-choices", data_marks="rank"),
         _pages(study, metric, ranks, offered, len(at)),
         class_="xt-working xt-sources",
-        style=as_in_table(study, classes, feature),
+        style=colours(study, classes, [feature]),
     )
 
 
@@ -74,8 +73,7 @@ def picked_split(offer: Offer, classes: str, feature: int, metric: str, rank: in
     if rank < len(ranked):
         at = int(ranked[rank])
         about: Content = whereabouts(study, at)
-        working = held_out_working if metric == HELD_OUT.name else gain_working
-        body: Content = [path(study, at), working(study, at)]
+        body: Content = worked_out(study, at, held_out=metric == HELD_OUT.name)
     else:
         at = int(forest.starts[study.trees_of(classes)[0]])
         about, body = html("There is no split to show."), None
@@ -89,6 +87,6 @@ def picked_split(offer: Offer, classes: str, feature: int, metric: str, rank: in
         tag("p", tag("span", about), button, class_="xt-links xt-head"),
         body,
         class_="xt-working xt-picked",
-        style=as_in_table(study, classes, feature),
+        style=colours(study, classes, [feature]),
         aria_live="polite",
     )

@@ -1,4 +1,4 @@
-"""The numbers that `explore` shows, with no markup."""
+"""The numbers that `explore` shows."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
 from ...core.metrics import METRICS, Metric, Scores, stored_scores
 from ...core.nodes import Node
@@ -14,7 +15,7 @@ from ...models.categories import Labels, category_labels
 from ...models.held_out import HeldOut, measure, require_known_g
 from ...models.journey import RowOptions, split_params
 from ...models.load import Model, read_forest
-from ...models.nodes import tree_nodes
+from ...models.nodes import tree_nodes, true_false_features
 from ...models.replay import Rebuilt, Replayer
 from ...models.scores import best_placed, summed_scores
 from ...models.steps import Steps
@@ -51,6 +52,7 @@ class Study:
             raise ValueError("This model has no trees yet.")
         self.steps = Steps(forest, params)
         self.labels = category_labels(forest.booster)
+        self.true_false = true_false_features(forest)
         self.has_base_margin = options.base_margin is not None
 
         self.replayer = None if X is None else Replayer(self.steps, X, y, options)
@@ -71,6 +73,7 @@ class Study:
         kept = min(int(best) + 1, forest.rounds) if best else forest.rounds
         self.late = int(forest.round_starts[kept])  # the first tree after the best round
 
+        self.workings: dict[tuple[int, bool], Markup] = {}  # many states show the same node
         self._rebuilt: dict[int, Rebuilt] = {}
         self.trees_of, self.splits_of = cache(self._trees_of), cache(self._splits_of)
         self.scores, self.listed = cache(self._scores), cache(self._listed)

@@ -10,11 +10,10 @@ from ...draw.markup import Content, html, tag
 from ...draw.text import count, num
 from ...draw.tree import tree_svg
 from ..scene import link
-from .arithmetic import gain_working
-from .colours import distinct
+from .arithmetic import worked_out
 from .offer import Offer
-from .overview import start_value
-from .path import about_tree, path
+from .overview import colours, start_value
+from .path import about_tree
 from .study import ALL, Study
 
 LEVELS = 3  # of splits on show at once
@@ -107,8 +106,7 @@ def picked_node(study: Study, classes: str, tree: int, top: int, node: int) -> M
     return tag(
         "div",
         tag("p", tag("b", f"Node {node}")),
-        path(study, at),
-        gain_working(study, at),
+        worked_out(study, at),
         on_new_rows,
         class_="xt-working xt-in-tree",
         style=_colours(study, classes, _node(study, tree, top)),
@@ -123,4 +121,4 @@ def _node(study: Study, tree: int, node: int) -> Node:
 
 
 def _colours(study: Study, classes: str, top: Node) -> str:
-    return distinct(study, classes, (n.feature for n in top.walk(LEVELS - 1) if n.children))
+    return colours(study, classes, (n.feature for n in top.walk(LEVELS - 1) if n.children))
