@@ -8,6 +8,8 @@ import sys
 from pathlib import Path
 from zipfile import ZipFile
 
+import jedi
+import pytest
 from build import ProjectBuilder
 from helpers import cli, train_t
 
@@ -15,10 +17,12 @@ import xgbteach as xt
 from xgbteach.course import lessons
 
 ROOT = Path(__file__).parents[1]
+PACKAGE = ROOT / "xgbteach"
 LAYERS = ["core", "models", "tables", "draw", "scenes", "course", "show", "export", "figures"]
 LAYERS += ["cli", "__init__", "__main__"]
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_the_course_and_runs_every_export(tmp_path):
     with ZipFile(ProjectBuilder(ROOT).build("wheel", tmp_path)) as wheel:
         wheel.extractall(site := tmp_path / "site é")
@@ -44,17 +48,50 @@ def test_help_and_import_load_nothing_heavy():
     assert "worksheet" in cli("--help").stdout
 
 
-def test_imports_point_one_way():
-    for path in (ROOT / "xgbteach").rglob("*.py"):
-        parts = path.relative_to(ROOT / "xgbteach").with_suffix("").parts
+def imports(path):
+    """The folder or module of ours that each import in a file leads to."""
+    depth = len(path.relative_to(PACKAGE).parts)
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            names = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            names = [f"{node.module or ''}.{alias.name}".strip(".") for alias in node.names]
+        else:
+            continue
+        level = getattr(node, "level", 0)
+        for name in names:
+            assert level or name.split(".")[0] != "xgbteach", f"{path} imports {name} absolutely"
+            if level == depth:
+                yield name.split(".")[0]
+
+
+def test_imports_are_relative_and_point_one_way():
+    for path in PACKAGE.rglob("*.py"):
+        layer = path.relative_to(PACKAGE).with_suffix("").parts[0]
+        assert all(LAYERS.index(target) < LAYERS.index(layer) for target in imports(path)), path
+
+
+def test_markup_is_made_only_from_templates_typed_in_the_source():
+    for path in PACKAGE.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.level == len(parts):
-                target = (node.module or node.names[0].name).split(".")[0]
-                assert LAYERS.index(target) < LAYERS.index(parts[0]), path
-                assert (parts[0], target) != ("export", "live")
+            called = isinstance(node, ast.Call) and getattr(node.func, "id", "")
+            if called in ("html", "tag", "Markup") and node.args:
+                trusted = path.name == "markup.py" or path.parent.name == "export"
+                assert isinstance(node.args[0], ast.Constant) or trusted, (path, node.lineno)
+
+
+def test_an_editor_completes_the_public_names_with_their_arguments():
+    def script(code):
+        return jedi.Script(f"import xgbteach as xt\n{code}", project=jedi.Project(ROOT))
+
+    assert set(xt.__all__) <= {name.name for name in script("xt.").complete()}
+    assert "example" in [p.name for p in script("xt.lab(").get_signatures()[0].params]
+    assert "controls" in {name.name for name in script("xt.lab().").complete()}
 
 
 def test_every_public_name_loads_and_is_documented():
-    documented = re.findall(r"`(\w+)\(", (ROOT / "docs/api.md").read_text("utf-8"))
+    documented = re.findall(
+        r"`(?:xt\.)?(\w+)\(", " ".join(p.read_text("utf-8") for p in ROOT.glob("docs/*.md"))
+    )
     assert all(getattr(xt, name).__doc__ for name in xt.__all__)
     assert set(xt.__all__) <= set(documented)

@@ -4,7 +4,27 @@ from collections.abc import Callable
 from functools import wraps
 from typing import ParamSpec
 
+from .course.exercises.views import check as _check
+from .course.exercises.views import exercise as _exercise
+from .course.experiments.new_rows import new_rows as _new_rows
+from .course.experiments.seed_ranks import seed_ranks as _seed_ranks
+from .course.experiments.shap_pushes import shap_pushes as _shap_pushes
+from .course.experiments.shuffle import shuffle as _shuffle
+from .course.experiments.twins import copied_column as _copied_column
+from .course.experiments.twins import fever_and_cough as _fever_and_cough
+from .course.experiments.weak_signal import weak_signal as _weak_signal
+from .course.slides.walkthrough import walkthrough as _walkthrough
+from .scenes.be_the_tree import be_the_tree as _be_the_tree
+from .scenes.boosting import boosting as _boosting
+from .scenes.bowl import bowl as _bowl
+from .scenes.explore import explore as _explore
+from .scenes.explore_file import explore_file as _explore_file
+from .scenes.lab import lab as _lab
+from .scenes.regularise import regularise as _regularise
+from .scenes.s_curve import s_curve as _s_curve
 from .scenes.scene import Scene
+from .scenes.trees_add_up import trees_add_up as _trees_add_up
+from .scenes.two_bowls import two_bowls as _two_bowls
 from .show.live import Figure
 
 Arguments = ParamSpec("Arguments")
@@ -16,3 +36,28 @@ def shown(make: Callable[Arguments, Scene]) -> Callable[Arguments, Figure]:
         return Figure(make(*args, **kwargs))
 
     return figure
+
+
+lab = shown(_lab)
+walkthrough = shown(_walkthrough)
+bowl = shown(_bowl)
+two_bowls = shown(_two_bowls)
+be_the_tree = shown(_be_the_tree)
+regularise = shown(_regularise)
+trees_add_up = shown(_trees_add_up)
+s_curve = shown(_s_curve)
+boosting = shown(_boosting)
+
+shuffle = shown(_shuffle)
+shap_pushes = shown(_shap_pushes)
+weak_signal = shown(_weak_signal)
+seed_ranks = shown(_seed_ranks)
+copied_column = shown(_copied_column)
+fever_and_cough = shown(_fever_and_cough)
+new_rows = shown(_new_rows)
+
+explore = shown(_explore)
+explore_file = shown(_explore_file)
+
+exercise = shown(_exercise)
+check = shown(_check)
