@@ -231,7 +231,7 @@ CRAWL = """() => {
   const root = document.querySelector(".xt"), dead = [];
   const all = (selector) => [...root.querySelectorAll(selector)];
   const said = (selector) => root.querySelector(selector)?.textContent;
-  const named = (words) => all(".xt-head button").find((button) => button.textContent.includes(words));
+  const named = (words) => all(".xt-head button").find((b) => b.textContent.includes(words));
   let presses = 0;
   function press(button, part) {
     const before = said(part), current = button.ariaPressed === "true", name = button.textContent;
@@ -266,7 +266,8 @@ CRAWL = """() => {
     press(root.querySelector(".xt-long td:nth-child(5) button"), ".xt-sources");
     press(named("whole tree"), ".xt-whole");
     walk(0);
-    for (const way of ["Previous", "Next"]) while (named(way) && !dead.length) press(named(way), ".xt-whole");
+    for (const way of ["Previous", "Next"])
+      while (named(way) && !dead.length) press(named(way), ".xt-whole");
   }
   return { dead, presses };
 }"""

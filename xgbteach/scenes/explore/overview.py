@@ -108,13 +108,17 @@ def _why_no_split(study: Study, classes: str) -> Markup:
 def _table(study: Study, scores: Scores, features: list[int]) -> Markup:
     names = study.forest.names
     lead = {measure: leaders(values) for measure, values in scores.items()}
+    places = {measure: ranks(values) for measure, values in scores.items()}
     top = {measure: np.nanmax(values, initial=0) for measure, values in scores.items()}
 
     def cell(feature: int, measure: str) -> Markup:
         value = float(scores[measure][feature])
         if np.isnan(value):
             return tag("td", tag("div", "–"), data_value="-Infinity")
-        content = [STAR if lead[measure][feature] else None, num(value), bar(value, top[measure])]
+        mark = STAR if lead[measure][feature] else None
+        if not mark and value > 0:
+            mark = tag("small", f"#{places[measure][feature]}", class_="xt-rank")
+        content = [mark, num(value), bar(value, top[measure])]
         if measure not in study.metrics:
             return tag("td", tag("div", content), data_value=f"{value:.7g}")
         label = f"{measure} of {names[feature]}: {num(value)}"

@@ -64,6 +64,8 @@ def _pages(study: Study, metric: str, ranks: range, offered: int, splits: int) -
         if 0 <= first < offered:
             turn = link(page=first // PAGE, rank=first)
             turns.append(tag("button", sign, data_set=turn, aria_label=f"{words} splits"))
+        elif offered > PAGE:  # it keeps the place, so that the other button keeps the focus
+            turns.append(tag("i", sign, class_="xt-room"))
     return tag("p", tag("span", says, class_="xt-soft"), turns, class_="xt-links xt-head")
 
 

@@ -41,7 +41,7 @@ def whole_tree(offer: Offer, classes: str, tree: int, top: int) -> Markup:
     back = tag("button", "← Scores", data_set=link(tree=None, top=0, node=0))
     splits = count(len(nodes[0].splits()), "split")
     about = html("<b>Tree {}</b>{} · {}", tree, about_tree(study, tree), splits)
-    up = None
+    up = tag("i")  # so that the buttons after it keep their places, and with them the focus
     if top:
         above = open_at(study, int(forest.parent[forest.starts[tree] + top]))
         up = tag("button", "↑ Levels above", data_set=above)
