@@ -20,7 +20,7 @@ from xgbteach.show.frozen import freeze
 from xgbteach.show.live import Figure
 
 pytestmark = pytest.mark.filterwarnings("ignore:(?s).*(dart|not used)")
-PAGE = """<!doctype html><meta charset="utf-8"><style>{}</style>{}
+PAGE = """<!doctype html><meta charset="utf-8"><style>figure {{ margin: 0 }} {}</style>{}
 <script type="module">{}\nthaw(document.querySelector(".xt-frozen"))</script>"""
 TICK = "✓ XGBoost stored"
 
