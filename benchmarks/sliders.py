@@ -54,7 +54,7 @@ WATCH = """(control) => {
   const before = content();
   let start;
   for (const event of ["keydown", "click"])
-    window.addEventListener(event, () => (start ??= performance.now()), { capture: true, once: true });
+    addEventListener(event, () => (start ??= performance.now()), { capture: true, once: true });
   window.painted = new Promise((done, fail) => {
     const watcher = new MutationObserver(async () => {
       if (!content() || content() === before || view.querySelector("progress")) return;
@@ -63,7 +63,7 @@ WATCH = """(control) => {
       await Promise.all([...view.querySelectorAll("img")].map((image) => image.decode()));
       requestAnimationFrame(() => setTimeout(() => done((performance.now() - start) / 1000)));
     });
-    watcher.observe(view, { childList: true, subtree: true, characterData: true, attributes: true });
+    watcher.observe(view, { childList: true, subtree: true, characterData: true });
     setTimeout(() => fail(new Error("The figure did not change")), 20000);
   });
 }"""

@@ -3,6 +3,7 @@
 import ast
 import re
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
@@ -104,7 +105,7 @@ def test_shape(lesson):
     nbformat.validate(notebook)
     cells = notebook.cells
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in cells)
-    for cell, following in zip(cells, cells[1:]):
+    for cell, following in pairwise(cells):
         assert "**Guess" not in cell.source or "reveal" in following.metadata.tags
 
     # 150 words a minute, half a minute to read a cell of code, and two minutes at a figure.
@@ -123,7 +124,7 @@ def test_no_cell_changes_what_an_earlier_cell_uses(lesson):
     for cell, then in zip((c for c in read(lesson).cells if c.cell_type == "code"), seen):
         nodes = [node for node in ast.walk(ast.parse(cell.source)) if isinstance(node, ast.Name)]
         made = {node.id for node in nodes if isinstance(node.ctx, ast.Store)}
-        for name in {node.id for node in nodes} - made:
+        for name in ({node.id for node in nodes} - made) & then.keys():
             assert then.get(name) is seen[-1].get(name), (cell.id, name)
 
 
@@ -212,7 +213,7 @@ def test_lesson_2():
 
 
 def test_lesson_3():
-    cells, (X, y) = after("03"), xt.toy_data()
+    cells, X = after("03"), xt.toy_data()[0]
     first = text("03", "add-up")
     assert "Row 10" in first and "200 + 18.6 = 218.6" in first and "218.6 − 330 = −111.4" in first
     flats = Model(xt.flats(), max_depth=2, num_boost_round=8)

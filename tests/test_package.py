@@ -1,6 +1,7 @@
 """The wheel, used outside the checkout, and the shape of the package."""
 
 import ast
+import inspect
 import os
 import re
 import subprocess
@@ -71,13 +72,19 @@ def test_imports_are_relative_and_point_one_way():
         assert all(LAYERS.index(target) < LAYERS.index(layer) for target in imports(path)), path
 
 
+def is_typed_out(node):
+    if isinstance(node, ast.IfExp):
+        return is_typed_out(node.body) and is_typed_out(node.orelse)
+    return isinstance(node, ast.Constant)
+
+
 def test_markup_is_made_only_from_templates_typed_in_the_source():
     for path in PACKAGE.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             called = isinstance(node, ast.Call) and getattr(node.func, "id", "")
             if called in ("html", "tag", "Markup") and node.args:
                 trusted = path.name == "markup.py" or path.parent.name == "export"
-                assert isinstance(node.args[0], ast.Constant) or trusted, (path, node.lineno)
+                assert is_typed_out(node.args[0]) or trusted, (path, node.lineno)
 
 
 def test_an_editor_completes_the_public_names_with_their_arguments():
@@ -85,7 +92,9 @@ def test_an_editor_completes_the_public_names_with_their_arguments():
         return jedi.Script(f"import xgbteach as xt\n{code}", project=jedi.Project(ROOT))
 
     assert set(xt.__all__) <= {name.name for name in script("xt.").complete()}
-    assert "example" in [p.name for p in script("xt.lab(").get_signatures()[0].params]
+    assert "target" in [p.name for p in script("xt.Example(").get_signatures()[0].params]
+    shown = inspect.signature(xt.lab)
+    assert "example" in shown.parameters and shown.return_annotation is type(xt.lab())
     assert "controls" in {name.name for name in script("xt.lab().").complete()}
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from inspect import signature
 from typing import ParamSpec
 
 from .course.exercises.views import check as _check
@@ -35,6 +36,8 @@ def shown(make: Callable[Arguments, Scene]) -> Callable[Arguments, Figure]:
     def figure(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Figure:
         return Figure(make(*args, **kwargs))
 
+    # Or `help` would say that it returns a Scene.
+    figure.__dict__["__signature__"] = signature(make).replace(return_annotation=Figure)
     return figure
 
 
