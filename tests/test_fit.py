@@ -163,7 +163,9 @@ def test_quality_is_scikit_learns_and_no_node_has_one_row(rng, kinds):
     leaves = fitted.booster.predict(xgb.DMatrix(fitted.features.X), pred_leaf=True)
     assert min(np.unique(tree, return_counts=True)[1].min() for tree in leaves.T) > 1
 
-    judge = Judge(fitted.features, fitted.target, plan_for(table), fitted.target.params(2), 5)
+    judge = Judge(
+        fitted.features, fitted.target, plan_for(table), fitted.target.params(2) | {"eta": 0.1}, 5
+    )
     truth, predicted = table.y[judge.rows], judge.predicted
     if kinds:
         guessed = predicted.argmax(axis=1) if kinds > 2 else predicted > 0.5

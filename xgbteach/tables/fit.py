@@ -17,7 +17,7 @@ from .judge import Evidence, Judge, matrix
 from .target import Target, read_target
 
 MIN_ROWS, MAX_ROUNDS, MAX_DEPTH = 20, 2000, 12
-ETA = 0.1
+ETA, LARGE_ETA = 0.1, 0.25
 DEPTHS = [2, 4]
 SHUFFLED_COLUMNS = 50
 
@@ -88,10 +88,12 @@ def fit(
         raise ValueError(f"No column is left to predict {name!r} from. Set aside: {left_out}.")
 
     plan = plan_folds(table, features, goal.y)
-    params = goal.params(plan.individual + 1) | {"eta": ETA}
-    depths = [max_depth] if max_depth else DEPTHS
-    if len(plan.folds) == 1:  # so many rows bear the deepest trees
-        depths = depths[-1:]
+    eta, depths = ETA, DEPTHS
+    if len(plan.folds) == 1:  # so many rows bear long steps and deep trees
+        eta, depths = LARGE_ETA, DEPTHS[-1:]
+    if max_depth:
+        depths = [max_depth]
+    params = goal.params(plan.individual + 1) | {"eta": eta}
     judges = [Judge(features, goal, plan, params | {"max_depth": d}, rounds) for d in depths]
     judge = min(judges, key=lambda judge: judge.losses.mean())
     booster, rows = judge.boosters[0], plan.folds[0].train
@@ -114,7 +116,7 @@ def fit(
         "Categories": ", ".join(features.names[i] for i in features.labels),
         "Dates": ", ".join(features.names[i] for i in features.dates),
         "Model": (
-            f"{params['objective']}, max_depth {judge.params['max_depth']}, learning rate {ETA}, "
+            f"{params['objective']}, max_depth {judge.params['max_depth']}, learning rate {eta}, "
             f"min_child_weight {params['min_child_weight']:g}, rounds {judge.rounds}; "
             f"trained on {len(rows):,} rows"
         ),

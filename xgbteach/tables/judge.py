@@ -11,7 +11,8 @@ from .features import Features
 from .folds import Fold, Plan
 from .target import Target
 
-MOST_ROUNDS, PATIENCE = 100, 10
+LEARNING = 10  # rounds times the learning rate, at most
+PATIENCE = 10  # rounds without a better loss
 JUDGED_ROWS = 5000  # of each fold's held-out rows
 SHUFFLES = 10  # of each column, where the rows are few
 # How often luck may do as well. Folds share their training rows, and so their luck, which is why
@@ -55,7 +56,7 @@ class Judge:
         held = [matrix(features, target, fold.held) for fold in self.folds]
         boosters = [xgb.Booster(params, pair) for pair in zip(train, held)]
         curve: list[float] = []
-        for round_ in range(rounds or MOST_ROUNDS):
+        for round_ in range(rounds or round(LEARNING / params["eta"])):
             for booster, rows in zip(boosters, train):
                 booster.update(rows, round_)
             predicted = np.concatenate([b.predict(rows) for b, rows in zip(boosters, held)])

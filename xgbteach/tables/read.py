@@ -48,7 +48,8 @@ def read_table(
     reading = Reading(decimal, dates, [text] if isinstance(text, str) else text, encoding, header)
     reader = {".parquet": _parquet, ".xlsx": _workbook, ".xlsm": _workbook}.get(suffix, _delimited)
     try:
-        return without_totals(typed(reader(path, reading), reading), reading).apply(_whole)
+        table = without_totals(typed(reader(path, reading), reading), reading)
+        return table.astype({name: "int64" for name, column in table.items() if _is_whole(column)})
     except (pd.errors.ParserError, pa.ArrowException, CalamineError, BadZipFile, csv.Error) as bad:
         cause = str(bad).splitlines()[0].split("C error: ")[-1][:200]
         cause = cause.replace("EOF inside string starting at", "a quote stays open after")
@@ -65,10 +66,9 @@ def _limit(size: float, limit: int, unit: str) -> None:
         raise ValueError(f"The table has {size:,.0f} {unit}, and the limit is {limit:,}.")
 
 
-def _whole(column: pd.Series) -> pd.Series:
-    if column.dtype != float or (column[:9] % 1).any() or not (column.abs() < 2**53).all():
-        return column
-    return column.astype("int64") if column.equals(column.round()) else column
+def _is_whole(column: pd.Series) -> bool:
+    likely = column.dtype == float and all(map(float.is_integer, column[:9]))
+    return likely and (column.abs() < 2**53).all() and column.equals(column.round())
 
 
 def _parquet(path: Path, _: Reading) -> pd.DataFrame:
