@@ -177,7 +177,7 @@ def test_lesson_2():
     assert "best step 0.273" in text("02", "bowl", step=0.273)
     assert abs(float(soup(at("02", "bowl", step=0.55)).select_one(".xt-sum b").text)) < 0.02
     heavy = text("02", "bowl", reg_lambda=5)
-    assert "slope G = −3" in heavy and "best step 0.2depth 0.3" in heavy
+    assert "slope G = −3" in heavy and "best step 0.2t" in heavy and "depth 0.3" in heavy
 
     assert "deeper by0.133" in text("02", "two-bowls")
     close = text("02", "two-bowls", cut=2)

@@ -1,6 +1,6 @@
 """The bowl: one leaf's loss against its step."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from markupsafe import Markup
@@ -18,6 +18,17 @@ from .inputs import chosen, setting_control
 from .scene import Control, Scene
 
 
+@dataclass(frozen=True)
+class Symbols:
+    slope: str
+    curvature: str
+    factor: str  # the curvature, as it is written in a product
+
+
+OF_A_ROW = Symbols("g", "h", "h")
+OF_A_LEAF = Symbols("G", "H + λ", "(H + λ)")
+
+
 def bowl(leaf: str = "all rows", *, example: Example | None = None) -> Scene:
     """Slide a leaf's step, and see its loss trace a bowl.
 
@@ -25,36 +36,47 @@ def bowl(leaf: str = "all rows", *, example: Example | None = None) -> Scene:
     """
     rows = chosen(example)
     tree = Model(rows, max_depth=1).tree()
-    leaves = {"one row": np.argmin(tree.g, keepdims=True), "all rows": tree.members[0]}
-    for name, side in zip(["left side", "right side"], tree.root.children):
-        leaves[name] = tree.members[side.id]
-    if leaf not in leaves:
-        raise ValueError(f"leaf is one of {', '.join(map(repr, leaves))} here, not {leaf!r}.")
-    members = leaves[leaf]
+    members = _members(tree, leaf)
+    if leaf == "one row":  # a row's own loss has no penalty in it
+        symbols, penalty = OF_A_ROW, Control("reg_lambda", 0, [0])
+    else:
+        symbols = OF_A_LEAF
+        penalty = setting_control("reg_lambda", tree.settings.reg_lambda, [0, 1, 2, 5, 10])
     sums = sums_of(tree.g[members], tree.h[members])
-    own_lambda = 0 if leaf == "one row" else tree.settings.reg_lambda  # a row's loss has no penalty
-    penalty = setting_control("reg_lambda", own_lambda, [0, 1, 2, 5, 10])
     bowls = {
         value: Bowl(sums, replace(tree.settings, reg_lambda=value)) for value in penalty.values
     }
 
-    # The picture is scaled to the widest bowl. One whose bottom is at 0 needs another measure.
-    reach = bowls[0].bottom or float(abs(tree.g).mean() / tree.h.mean()) / 2 or 1
-    low, high = sorted([-0.4 * reach, 2.3 * reach] if bowls[0].bottom else [-reach, reach])
-    depth = bowls[0].depth or bowls[0].change(reach) / 1.5
-    steps = sorted({*round_values((low, high), 40), *(printed(b.bottom) for b in bowls.values())})
+    # The picture is scaled to the widest bowl or, if its bottom is at 0, to the rows' errors.
+    widest = bowls[0]
+    if widest.bottom:
+        reach, depth = widest.bottom, widest.depth
+        span = min(-0.4 * reach, 2.3 * reach), max(-0.4 * reach, 2.3 * reach)
+    else:
+        reach = float(abs(tree.g).mean() / tree.h.mean()) / 2 or 1
+        span, depth = (-reach, reach), widest.change(reach) / 1.5
+    stops = round_values(span, 40)
+    opening = min(stops, key=lambda stop: abs(stop - reach / 3))
+    bottoms = [printed(own.bottom) for own in bowls.values()]
 
     def view(step: float, reg_lambda: float) -> Markup:
         own = bowls[reg_lambda]
-        plots = [
-            _rows_plot(tree, members, step, (low, high)),
-            _bowl_plot(own, step, (low, high), depth),
-        ]
-        return together(tag("div", plots, class_="xt-row"), _working(tree, members, own, step))
+        plots = [_rows_plot(tree, members, step, span), _bowl_plot(own, symbols, step, span, depth)]
+        working = working_box(_formula(own, symbols, step), _measured(tree, members, own, step))
+        return together(tag("div", plots, class_="xt-row"), working)
 
-    controls = [Control("step", 0, steps), penalty]
-    caption = "A leaf's rows and their errors, and its loss against the step that it takes."
+    controls = [Control("step", opening, sorted({*stops, *bottoms})), penalty]
+    caption = "The errors that a step leaves, and how the loss changes with the step."
     return Scene(caption, [view], controls, 400, reset=True, example=lambda: rows)
+
+
+def _members(tree: Tree, leaf: str) -> np.ndarray:
+    leaves = {"one row": np.argmin(tree.g, keepdims=True), "all rows": tree.members[0]}
+    for name, side in zip(["left side", "right side"], tree.root.children):
+        leaves[name] = tree.members[side.id]
+    if not isinstance(leaf, str) or leaf not in leaves:
+        raise ValueError(f"leaf is one of {', '.join(map(repr, leaves))}; rows go in example=….")
+    return leaves[leaf]
 
 
 def _rows_plot(tree: Tree, rows: np.ndarray, step: float, steps: Span) -> Markup:
@@ -67,7 +89,7 @@ def _rows_plot(tree: Tree, rows: np.ndarray, step: float, steps: Span) -> Markup
         padded([*example.y, *limits], 0.03),
         300,
         280,
-        f"{shortened(example.target, 10)}, and the guess",
+        f"{shortened(example.target, 10)}, and each error in grey",
         "row",
         {place: str(row) for place, row in enumerate(rows.tolist())},
         right=44,
@@ -91,7 +113,7 @@ def draw_curve(plot: Plot, own: Bowl, kind: str = "") -> None:
     plot.line(steps, own.change(steps), kind)
 
 
-def _bowl_plot(own: Bowl, step: float, steps: Span, deepest: float) -> Markup:
+def _bowl_plot(own: Bowl, symbols: Symbols, step: float, steps: Span, deepest: float) -> Markup:
     plot = Plot(steps, (-1.7 * deepest, 1.1 * deepest), 480, 280, "change in loss", "step")
     plot.level(0)
     way = 1 if own.slope <= 0 else -1  # in which the loss falls
@@ -100,24 +122,24 @@ def _bowl_plot(own: Bowl, step: float, steps: Span, deepest: float) -> Markup:
     # The straight line that the loss would follow if it kept its slope at step 0.
     ends = np.clip(np.array(plot.ys) / own.slope, *steps) if own.slope else np.array(steps)
     plot.line(ends, own.slope * ends, "xt-dashed xt-first")
-    slope = f"slope G = {num(own.slope)}"
+    slope = f"slope {symbols.slope} = {num(own.slope)}"
     at = ends[0] * 0.85 if own.slope else ends[1]
     plot.text(at, own.slope * at, slope, behind, (-6 * way, 14), "xt-first xt-strong")
-
-    # What the curvature has added to that line, by this step.
-    straight, change = np.clip([own.slope * step, own.change(step)], *plot.ys).tolist()
-    if change == own.change(step):
-        plot.line((step, step), (straight, change), "xt-second")
-    curvature = f"curvature H + λ = {num(own.curvature)}"
+    curvature = f"curvature {symbols.curvature} = {num(own.curvature)}"
     plot.text(steps[1], plot.ys[1], curvature, "end", (0, -10), "xt-second xt-strong")
 
     draw_curve(plot, own)
     plot.line((own.bottom, own.bottom), (0, -own.depth), "xt-dashed")
-    plot.dot(own.bottom, -own.depth)
-    if change == own.change(step):
-        plot.dot(step, change, "xt-tinted xt-large")
+    for x, y in [(0, 0), (2 * own.bottom, 0), (own.bottom, -own.depth)]:
+        plot.dot(x, y)
+    if own.change(step) <= plot.ys[1]:  # with what the curvature has added to the straight line
+        straight = max(own.slope * step, plot.ys[0])
+        plot.line((step, step), (straight, own.change(step)), "xt-second xt-bold")
+        plot.dot(step, own.change(step), "xt-tinted xt-large")
+
     if own.depth:
-        plot.text(own.bottom, 0, f"best step {num(own.bottom)}", "middle", (0, -7), "xt-strong")
+        plot.text(own.bottom, 0, f"best step {num(own.bottom)}", "middle", (0, -9), "xt-strong")
+        plot.text(2 * own.bottom, 0, "twice as far", ahead, (5 * way, 16), "xt-small")
         depth = f"depth {num(own.depth)}"
         plot.text(own.bottom, -own.depth, depth, ahead, (8 * way, 19), "xt-strong")
     else:
@@ -128,26 +150,39 @@ def _bowl_plot(own: Bowl, step: float, steps: Span, deepest: float) -> Markup:
     )
 
 
-def _working(tree: Tree, rows: np.ndarray, own: Bowl, step: float) -> Markup:
-    straight, curved = own.slope * step, own.curvature * step**2 / 2
-    formula = html(
-        '<span>change = <span class="xt-first">G × step</span> + '
-        '<span class="xt-second">½ (H + λ) × step²</span></span> '
-        '<span>= <span class="xt-first">{}</span> + <span class="xt-second">{}</span> {} '
-        "<b>{}</b></span>",
-        num(straight),
-        num(curved),
-        equals(printed(straight) + printed(curved), own.change(step)),
-        num(own.change(step)),
+def _formula(own: Bowl, symbols: Symbols, step: float) -> Markup:
+    straight = own.slope * step
+    curved = own.change(step) - straight
+    change = round(own.change(step), 12)
+    return sum_line(
+        html(
+            '<span>change = <span class="xt-first">{} × step</span> + '
+            '<span class="xt-second">½ × {} × step²</span></span>',
+            symbols.slope,
+            symbols.factor,
+        ),
+        html(
+            '<span>= <span class="xt-first">{}</span> + <span class="xt-second">{}</span> {} '
+            "<b>{}</b></span>",
+            num(straight),
+            num(curved),
+            equals(printed(straight) + printed(curved), change),
+            num(change),
+        ),
     )
 
+
+def _measured(tree: Tree, rows: np.ndarray, own: Bowl, step: float) -> Markup:
+    """The same change without the formula, from each row's loss before and after."""
     margin, y = tree.margin[rows].astype(float), tree.example.y[rows]
     before, after = (tree.objective.loss(margin + move, y).sum() for move in (0, step))
     penalty = own.settings.reg_lambda * step**2 / 2
-    measured = f"Row by row, the loss goes from {num(before)} to {num(after)}."
+    change = round(after + penalty - before, 9)
+    words = f"Measured directly, the loss goes from {num(before)} to {num(after)}."
     if own.settings.reg_lambda:
-        measured += f" The penalty ½ λ × step² adds {num(penalty)}."
-    measured += f" That is a change of {num(round(after + penalty - before, 9))}"
-    exact = np.isclose(after + penalty - before, own.change(step), rtol=1e-4, atol=1e-6 * before)
-    measured += " too." if exact else ": for this loss, the bowl is exact only near step 0."
-    return working_box(sum_line(formula), tag("p", measured, class_="xt-soft"))
+        words += f" The penalty adds {num(penalty)}."
+    if np.isclose(change, own.change(step), rtol=1e-4, atol=1e-6 * before):
+        words += f" That is a change of {num(change)} too."
+    else:
+        words += f" That is {num(change)}: for this loss, the bowl is exact only near step 0."
+    return tag("p", words, class_="xt-soft")
