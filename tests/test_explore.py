@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 
 import xgbteach as xt
 from xgbteach.draw.markup import tag
+from xgbteach.export.report import write_report
 from xgbteach.scenes.explore import Explorer
 from xgbteach.show.assets import script, styles
 from xgbteach.show.frozen import freeze
@@ -32,12 +33,6 @@ def text(figure, selector=".xt-picked"):
 def press(figure, words):
     button = next(b for b in soup(figure).select("[data-set]") if words in b.text)
     figure.set(**json.loads(button["data-set"]))
-
-
-def as_page(scene, folder):
-    figure = tag("div", freeze(scene), style="width:830px")
-    (folder / "page.html").write_text(PAGE.format(styles(), figure, script()), "utf-8")
-    return folder / "page.html"
 
 
 def sides(figure):
@@ -226,7 +221,8 @@ def test_a_callers_names_stay_text():
     assert all(word in seen for word in ["age[y]", *AWKWARD[-3:], "< 2024-03-12", "permutation"])
 
 
-# Presses each button of every view that opens, and lists those after which nothing happens.
+# In each class, follows a share of the scores to their splits and trees, and walks through the
+# trees. Lists the buttons after which nothing happens.
 CRAWL = """() => {
   const root = document.querySelector(".xt"), dead = [];
   const all = (selector) => [...root.querySelectorAll(selector)];
@@ -279,7 +275,7 @@ def test_a_large_report_has_no_dead_control(offline, tmp_path):
     y = (X @ rng.normal(size=(30, 12)) + rng.normal(size=(2000, 12))).argmax(axis=1)
     params = {"objective": "multi:softprob", "num_class": 12, "subsample": 0.8, "lambda": 2}
     xgb.train(params | {"max_bin": 32}, xgb.DMatrix(X, y), 25).save_model(tmp_path / "m.ubj")
-    page = as_page(Explorer(tmp_path / "m.ubj").scene(), tmp_path)
+    write_report(tmp_path / "m.ubj", page := tmp_path / "m.html")
     assert page.stat().st_size < 3_000_000
 
     offline.goto(page.as_uri())
@@ -305,7 +301,9 @@ def test_scores_sum_and_split_fit_one_screen(offline, tmp_path):
     model = xgb.XGBClassifier(subsample=0.8, early_stopping_rounds=5, enable_categorical=True)
     model.fit(made.X, made.y, eval_set=[(new.X, new.y)], verbose=False)
     scene = Explorer(model, made.X, made.y, held_out=(new.X, new.y)).scene()
-    offline.goto(as_page(scene, tmp_path).as_uri())
+    figure = tag("div", freeze(scene), style="width:830px")
+    (tmp_path / "p.html").write_text(PAGE.format(styles(), figure, script()), "utf-8")
+    offline.goto((tmp_path / "p.html").as_uri())
     expect(offline.locator(".xt-long [aria-pressed=true]")).to_have_count(1)
     expect(offline.locator(".xt-picked")).to_contain_text(TICK)
     assert offline.locator(".xt").bounding_box()["height"] <= 560
