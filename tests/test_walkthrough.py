@@ -1,0 +1,161 @@
+import io
+import re
+from importlib.util import find_spec
+
+import numpy as np
+import pandas as pd
+import pytest
+from figure_page import page_of
+from helpers import AWKWARD, soup
+from jupyter_lab import serve
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+import xgbteach as xt
+from xgbteach.draw.text import num
+
+# The boxes of a slide that stick out of the part that should hold them.
+OVERFLOWING = """() => {
+  const slide = document.querySelector(".xt-slide:not([hidden])");
+  const outside = (inner, outer) => {
+    const [a, b] = [inner.getBoundingClientRect(), outer.getBoundingClientRect()];
+    return a.width && Math.max(b.left - a.left, a.right - b.right, b.top - a.top, a.bottom - b.bottom) > 3;
+  };
+  return [...slide.children]
+    .flatMap((part) => [part, ...part.querySelectorAll("p, table, svg, b")].filter(
+      (el) => outside(el, el === part ? slide : part) || el.scrollHeight > el.clientHeight + 30 && el === part))
+    .map((el) => `${slide.firstChild.textContent}: ${el.textContent.slice(0, 40)}`);
+}"""
+
+
+def largest(**params):
+    """40 rows of 8 columns, with long and awkward names, text and blanks."""
+    rng = np.random.default_rng(1)
+    names = [*AWKWARD, "annual household income", "region", "owns a car"]
+    table = pd.DataFrame(rng.integers(20, 90, (40, 8)) * 1000.0, columns=names)
+    table.loc[::5, AWKWARD[0]] = np.nan
+    table["region"] = rng.choice(["north east", "south", "<b>west", "the capital"], 40)
+    table["owns a car"] = rng.random(40) < 0.5
+    y = table.iloc[:, 5] / 50 + 400 * (table.region == "south") + 300 * rng.normal(size=40)
+    label = np.where(y > y.median(), "yes", "<i>no") if params else y.round()
+    return xt.Example(table.assign(**{"<u>spent": label}), "<u>spent", **params)
+
+
+def one_column():
+    return xt.Example(pd.DataFrame({"x": [1, 2, 3, 4, None, None], "y": [0, 0, 9, 9, 9, 9]}), "y")
+
+
+ARGUMENTS = {
+    "ten rows": lambda: {},
+    "other seeds": lambda: {"max_depth": 6, "data_seed": 2, "label_seed": 1},
+    "flats": lambda: {"example": xt.flats()},
+    "one column": lambda: {"example": one_column()},
+    "largest": lambda: {"max_depth": 6, "example": largest()},
+    "classifier": lambda: {"example": largest(objective="binary:logistic", min_child_weight=0.3)},
+}
+
+
+@pytest.mark.parametrize("case", ARGUMENTS)
+def test_the_reveals_are_xgboosts_numbers(case):
+    arguments = ARGUMENTS[case]()
+    figure = xt.walkthrough(**arguments)
+    booster = figure.example.train(arguments.get("max_depth"))
+    page, table = soup(figure), xt.importance(booster)
+    assert not page.select("script, u, b > b") and "<i>no" not in figure.html
+
+    gains = [line.select("b")[-1].text for line in page.select(".xt-revealed .xt-sum")]
+    assert gains == [num(gain) for gain in xt.splits(booster).gain[:3]]
+    order = ["weight", "total_cover", "cover", "total_gain", "gain"]
+    for metric, lists in zip(order, page.select(".xt-revealed .xt-lists"), strict=True):
+        results = [result.text.split()[-1] for result in lists.select(".xt-result")]
+        assert results == [num(value) for value in table[metric][table.weight > 0]]
+
+
+def test_the_story_is_told_in_order():
+    page = soup(xt.walkthrough())
+    slides = page.select(".xt-slide")
+    assert [leader.text for leader in slides[0].select(".xt-leader")] == "f1 f1 f0 f1 f0".split()
+    first_split = next(i for i, slide in enumerate(slides) if slide.select(".xt-split"))
+    assert first_split < next(i for i, slide in enumerate(slides) if "G²" in slide.text)
+
+    row = int(re.search(r"row (\d+)", slides[-1].select_one(".xt-speaker").text)[1])
+    example = xt.walkthrough().example
+    flipped = xt.importance(example.changed(row, 2, 1 - example.y[row]).train())
+    assert [leader.text for leader in slides[-1].select(".xt-leader")] == list(flipped.idxmax())
+    assert [int(point["data-row"]) for point in slides[-1].select('[data-lit~="n-1"]')] == [row]
+
+
+def test_a_tree_without_a_split_still_makes_a_class():
+    page = soup(xt.walkthrough(3, 168, 168))
+    assert {leader.text for leader in page.select_one(".xt-slide").select(".xt-leader")} == {"none"}
+    assert len(page.select(".xt-step")) == 4 and "G²" not in page.text
+
+
+@pytest.mark.parametrize("case", ["ten rows", "flats", "largest", "classifier"])
+def test_every_slide_fits_the_window(offline, tmp_path, case):
+    figure = xt.walkthrough(**ARGUMENTS[case](), fill_page=True)
+    offline.goto(page_of(tmp_path / "deck.html", figure))
+    assert offline.locator(".xt-filling").bounding_box() == {
+        "x": 0,
+        "y": 0,
+        **offline.viewport_size,
+    }
+    for _ in range(offline.locator(".xt-slide").count()):
+        assert offline.evaluate(OVERFLOWING) == []
+        offline.keyboard.press("Space")
+
+
+def shown(page):
+    return page.locator(".xt-slide").evaluate_all("all => all.findIndex((slide) => !slide.hidden)")
+
+
+def test_keys_and_paper(offline, tmp_path):
+    offline.goto(page_of(tmp_path / "deck.html", xt.walkthrough(fill_page=True)))
+    expect(offline.locator(".xt-filling")).to_be_focused()
+    moves = {"Space": 1, "Enter": 2, "ArrowDown": 3, "Shift+Space": 2, "PageUp": 1, "End": 28}
+    for key, slide in (moves | {"B": 28, "ArrowLeft": 28, "Home": 0}).items():
+        offline.keyboard.press(key)
+        assert shown(offline) == slide, key
+    offline.keyboard.press("N")
+    expect(offline.locator(".xt-speaker").first).to_be_visible()
+    offline.get_by_role("button", name="Back").click()
+    offline.keyboard.press("Space")
+    assert shown(offline) == 1
+
+    text = " ".join(page.extract_text() for page in PdfReader(io.BytesIO(offline.pdf())).pages)
+    assert re.findall(r"(\d+) of 15", text) == [str(step) for step in range(1, 16)]
+    assert "Make your guess" not in text
+    offline.keyboard.press("Escape")
+    expect(offline.locator(".xt-filling")).to_have_count(0)
+
+
+def test_without_solutions_it_asks_every_question_and_answers_none(offline, tmp_path):
+    figure = xt.walkthrough(fill_page=True)
+    offline.goto(page_of(tmp_path / "deck.html", figure, solutions=False))
+    expect(offline.locator(".xt-filling .xt-slide")).to_have_count(15)
+    assert not re.search(r"0\.375|0\.75|1\.042|no longer|Note", offline.text_content(".xt-deck"))
+    offline.keyboard.press("End")
+    expect(offline.locator(".xt-slide:visible")).to_contain_text("does not have the answers")
+    text = " ".join(page.extract_text() for page in PdfReader(io.BytesIO(offline.pdf())).pages)
+    assert len(re.findall(r"\d+ of 15", text)) == 15
+
+
+def test_no_key_reaches_the_notebook_while_the_deck_has_focus(page, tmp_path):
+    cells = "jupyterapp.shell.currentWidget.content.widgets.map((cell) => cell.model.type)"
+    with serve(tmp_path) as server:
+        server.run(page, "walkthrough.ipynb")
+        for app in ["lab", "notebook"] if find_spec("notebook") else ["lab"]:
+            if app == "notebook":
+                server.open(page, "walkthrough.ipynb", app)
+                server.run_all(page)
+            before = page.evaluate(cells)
+            page.locator(".xt-question:visible").click()
+            for key in ["m", "b", "b", "a", "d", "d", "x", "1", "Escape", "M", "Control+Enter"]:
+                page.keyboard.press(key)
+            for key in ["Space", "Enter", "ArrowRight", "ArrowDown", "ArrowDown", "ArrowUp"]:
+                page.keyboard.press(key)
+            assert (page.evaluate(cells), shown(page)) == (before, 4), app
+
+            page.locator(".jp-MarkdownCell").last.click(position={"x": 20, "y": 10})
+            page.keyboard.press("b")
+            expect(page.locator(".jp-Cell")).to_have_count(len(before) + 1)
