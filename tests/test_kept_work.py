@@ -8,6 +8,7 @@ import pytest
 from figure_page import page_of
 from jupyter_lab import command, serve
 from nbformat.v4 import new_code_cell, new_notebook
+from pages import Page
 from playwright.sync_api import expect
 
 import xgbteach as xt
@@ -58,7 +59,7 @@ def test_notebooks_folders_and_questions_do_not_share_answers(kept, tmp_path):
 def test_someone_elses_file_is_left_alone(kept, tmp_path, content):
     (tmp_path / "one.answers.json").write_text(content)
     with pytest.raises(ValueError, match=r"not saved in one\.answers\.json"):
-        kept().set(answer=ANSWER)
+        kept().scene.moved({"answer": ANSWER})
     assert (tmp_path / "one.answers.json").read_text() == content
 
 
@@ -71,18 +72,9 @@ def test_an_export_holds_none_of_the_instructors_answers(kept, tmp_path):
     nbformat.write(notebook, tmp_path / "one.ipynb")
     cli.main(["handout", str(tmp_path / "one.ipynb"), "-o", str(tmp_path / "site")])
 
-    page = (tmp_path / "site/one.html").read_text("utf-8")
-    assert "total_cover of f1" in page and 'type="application/gzip"' not in page
-    assert "MY OWN" not in page + "".join(map(bytes.decode, downloads(page)))
-
-
-def downloads(page):
-    from urllib.request import urlopen
-
-    from bs4 import BeautifulSoup
-
-    links = BeautifulSoup(page, "html.parser").select('a[download][href^="data:"]')
-    return [urlopen(link["href"]).read() for link in links]
+    page = Page.at(tmp_path / "site/one.html")
+    assert "total_cover of f1" in page.html and not page.soup.select('[type="application/gzip"]')
+    assert "MY OWN" not in page.html + page.download
 
 
 def test_a_page_keeps_its_own_answers_until_they_are_cleared(offline, tmp_path):
@@ -145,7 +137,7 @@ def test_answers_outlast_a_reload_run_all_and_the_server(page, tmp_path):
         chosen.get_by_label("this").check()  # with no kernel behind it yet
         page.keyboard.press("Enter")
         page.get_by_role("menuitem", name="Run", exact=True).click()
-        page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+        page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
         expect(page.locator(".xt-bar:enabled")).to_be_visible(timeout=60_000)
         expect(hint).to_have_count(0)
         assert_answers("this")

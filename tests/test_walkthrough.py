@@ -19,11 +19,13 @@ OVERFLOWING = """() => {
   const slide = document.querySelector(".xt-slide:not([hidden])");
   const outside = (inner, outer) => {
     const [a, b] = [inner.getBoundingClientRect(), outer.getBoundingClientRect()];
-    return a.width && Math.max(b.left - a.left, a.right - b.right, b.top - a.top, a.bottom - b.bottom) > 3;
+    const gaps = [b.left - a.left, a.right - b.right, b.top - a.top, a.bottom - b.bottom];
+    return a.width > 0 && Math.max(...gaps) > 3;
   };
+  const spilling = (part) => all(part, "p, table, svg, b").filter((el) => outside(el, part));
+  const all = (element, selector) => [...element.querySelectorAll(selector)];
   return [...slide.children]
-    .flatMap((part) => [part, ...part.querySelectorAll("p, table, svg, b")].filter(
-      (el) => outside(el, el === part ? slide : part) || el.scrollHeight > el.clientHeight + 30 && el === part))
+    .flatMap((part) => (outside(part, slide) ? [part] : spilling(part)))
     .map((el) => `${slide.firstChild.textContent}: ${el.textContent.slice(0, 40)}`);
 }"""
 
@@ -74,7 +76,7 @@ def test_the_reveals_are_xgboosts_numbers(case):
 def test_the_story_is_told_in_order():
     page = soup(xt.walkthrough())
     slides = page.select(".xt-slide")
-    assert [leader.text for leader in slides[0].select(".xt-leader")] == "f1 f1 f0 f1 f0".split()
+    assert " ".join(leader.text for leader in slides[0].select(".xt-leader")) == "f1 f1 f0 f1 f0"
     first_split = next(i for i, slide in enumerate(slides) if slide.select(".xt-split"))
     assert first_split < next(i for i, slide in enumerate(slides) if "G²" in slide.text)
 

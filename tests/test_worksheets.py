@@ -40,7 +40,7 @@ def printed_rows(sheet):
     table = pd.read_csv(
         io.StringIO(
             "\n".join(
-                "\t".join(cell.text.replace("−", "-") for cell in row.select("th, td")[1:-1])
+                "\t".join(cell.text.replace("−", "-") for cell in row.select("th, td")[:-1])
                 for row in sheet.select(".xt-rows tr")
             )
         ),

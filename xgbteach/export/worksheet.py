@@ -11,12 +11,14 @@ from pathlib import Path
 import numpy as np
 from markupsafe import Markup
 
+from ..core.example import Example
 from ..core.metrics import METRICS, leaders
 from ..course.sheets.invented import invented_variants
 from ..course.sheets.sampled import Variant, sampled_variants
+from ..draw import rows
 from ..draw.layout import lay_out
-from ..draw.rows import rows_table
-from ..draw.text import num, plain, printed
+from ..draw.markup import html, tag
+from ..draw.text import cells, num, plain, printed
 from ..draw.tree import tree_svg
 from ..draw.working import gain_sum, metric_sum, sums_text, terms_of
 from ..scenes.parts import with_blanks
@@ -38,6 +40,7 @@ class Answer:
 @dataclass(frozen=True)
 class Sheet:
     names: list[str]
+    heads: list[Markup]
     target: str
     start: str
     relabelled: bool
@@ -119,16 +122,29 @@ def _sheet(variant: Variant) -> Sheet:
         ]
     return Sheet(
         names=example.names,
+        heads=list(map(_breakable, example.names)),
         target=example.target,
         start=plain(example.params["base_score"]),
         relabelled=variant.relabelled,
-        rows=rows_table(example, {"g": [None] * len(example)}),
+        rows=_rows(example),
         tree=tree_svg([blanked, *others], None, with_blanks(example)),
         gain=tree.root.gain,
         sides=f"Left: {sums_text(left)}. Right: {sums_text(right)}.",
         working=gain_sum(left, right, tree.settings),
         answers=answers,
     )
+
+
+def _rows(example: Example) -> Markup:
+    """As narrow as it can be, to leave room for the tree. The student fills in g."""
+    columns = [*map(cells, example.columns), rows.label_cells(example), [""] * len(example)]
+    lines = (tag("tr", (tag("td", cell) for cell in row)) for row in zip(*columns))
+    return rows.table("xt-rows", map(_breakable, [*example.names, example.target, "g"]), lines)
+
+
+def _breakable(name: str) -> Markup:
+    """A name such as body_mass_g may break after each underscore."""
+    return html("_<wbr/>").join(name.split("_"))
 
 
 def _csv(sheets: Sequence[Sheet]) -> str:

@@ -86,16 +86,16 @@ def _cover_cases() -> Iterator[Case]:
 
 
 def _shap_cases() -> Iterator[Case]:
-    for seed, features in [(0, 2), (1, 3), (2, 4)]:
+    for seed, features in [(1, 3), (0, 2), (2, 4)]:
         X, y = toy_data(seed, seed, features=features)
-        booster = train(xgb.DMatrix(X, 10 * y, nthread=1), 5, max_depth=3)
+        booster = train(xgb.DMatrix(X, 10 * y - 5 * X[:, 0], nthread=1), 5, max_depth=3)
         unseen = toy_data(seed + 50, features=features)[0]
         with_start = booster.predict(xgb.DMatrix(unseen, nthread=1), pred_contribs=True)
         shap = with_start[:, :-1]
         slips = {
             "The last column is the start value, not a feature. Drop it.": abs(with_start).mean(0),
             "Pushes up and down cancel. Take abs before the mean.": shap.mean(axis=0),
-            "Take abs before the mean, and not after it.": abs(shap.mean(axis=0)),
+            "Pushes cancel in the mean, so take abs before it.": abs(shap.mean(axis=0)),
             "That is the total over the rows. Take the mean.": abs(shap).sum(axis=0),
             "That is one mean of everything. Use axis=0.": abs(shap).mean(),
             "That is a mean for each row. Use axis=0.": abs(shap).mean(axis=1),
@@ -104,7 +104,7 @@ def _shap_cases() -> Iterator[Case]:
 
 
 def _up_to_cases() -> Iterator[Case]:
-    for seed, best, trees_a_round in [(0, 2, 1), (1, 3, 1), (2, 1, 2)]:
+    for seed, best, trees_a_round in [(0, 2, 1), (1, 3, 1), (2, 2, 2)]:
         booster = train_toy(1, seed, seed, num_boost_round=5, num_parallel_tree=trees_a_round)
         table = splits(booster)
         slips = {
