@@ -1,9 +1,9 @@
 """An example's model, with each row's part in each tree. XGBoost says where the rows go."""
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
-import jiter
 import numpy as np
 import xgboost as xgb
 
@@ -43,7 +43,7 @@ class Model:
         self.booster = train(rows, **params)
         self.settings = Settings.of(self.booster, {})
 
-        learner = jiter.from_json(bytes(self.booster.save_raw("json")))["learner"]
+        learner = json.loads(self.booster.save_raw("json"))["learner"]
         words = {i: column.words for i, column in enumerate(example.columns)}
         stored = learner["gradient_booster"]["model"]["trees"]
         self.objective = OBJECTIVES[learner["objective"]["name"]]

@@ -70,7 +70,7 @@ def box_height(lines: int) -> int:
 def _size(node: Node, lines: list[str]) -> tuple[int, int]:
     """Widths go in steps, so that trees of one shape mostly share a cached layout."""
     bold = width(lines[0]) * (1.14 if node.children else 1)
-    return 8 * round((FONT * max(bold, *map(width, lines)) + 12) / 8), box_height(len(lines))
+    return 8 * round((FONT * max(bold, *map(width, lines)) + 14) / 8), box_height(len(lines))
 
 
 def lay_out(root: Node, levels: int | None = None, spell: Spelling = brief) -> list[Box]:

@@ -139,7 +139,7 @@ class Plot:
         parts = [tag("path", class_="xt-edge", d=f"M{self.left} {TOP}V{self.bottom}H{right}")]
         end = -np.inf  # of the last label: one that would touch it is left out
         for value, words in (self.xticks or {}).items():
-            half = SMALL * width(words) / 2
+            half = 0.56 * SMALL * width(words)
             x = min(max(self.x(value), half), self.width - half)
             if x - half > end + 3:
                 parts.append(_tick(words, round(x, 1), self.bottom + 14, "middle"))

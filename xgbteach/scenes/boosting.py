@@ -69,7 +69,7 @@ def boosting(data_seed: int = 0, label_seed: int = 0, *, example: Example | None
 def _by_round(title: str, top: float) -> Plot:
     """Rounds go on a log scale, as most happens early."""
     ticks = {float(np.log(tick)): str(tick) for tick in (1, 10, 100)}
-    return Plot((-0.3, float(np.log(LAST))), (0, 1.1 * top or 1), 180, 130, title, xticks=ticks)
+    return Plot((-0.3, float(np.log(LAST))), (0, 1.1 * top or 1), 196, 130, title, xticks=ticks)
 
 
 def _drawn(rounds: int) -> np.ndarray:

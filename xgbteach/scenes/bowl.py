@@ -29,13 +29,16 @@ OF_A_ROW = Symbols("g", "h", "h")
 OF_A_LEAF = Symbols("G", "H + λ", "(H + λ)")
 
 
-def bowl(leaf: str = "all rows", *, example: Example | None = None) -> Scene:
+def bowl(leaf: str | None = None, *, example: Example | None = None) -> Scene:
     """Slide a leaf's step, and see its loss trace a bowl.
 
     `leaf` is "one row", "all rows", or "left side" or "right side" of the tree's first split.
+    By default it is all rows or, if they start at their mean and so need no step, the left side.
     """
     rows = chosen(example)
     tree = Model(rows, max_depth=1).tree()
+    if leaf is None:
+        leaf = "left side" if tree.root.children and not tree.root.G else "all rows"
     members = _members(tree, leaf)
     if leaf == "one row":  # a row's own loss has no penalty in it
         symbols, penalty = OF_A_ROW, Control("reg_lambda", 0, [0])
@@ -66,7 +69,7 @@ def bowl(leaf: str = "all rows", *, example: Example | None = None) -> Scene:
         return together(tag("div", plots, class_="xt-row"), working)
 
     controls = [Control("step", opening, sorted({*stops, *bottoms})), penalty]
-    caption = "The errors that a step leaves, and how the loss changes with the step."
+    caption = f"The errors that a step leaves ({leaf}), and how the loss changes with the step."
     return Scene(caption, [view], controls, 400, reset=True, example=lambda: rows)
 
 
@@ -184,5 +187,5 @@ def _measured(tree: Tree, rows: np.ndarray, own: Bowl, step: float) -> Markup:
     if np.isclose(change, own.change(step), rtol=1e-4, atol=1e-6 * before):
         words += f" That is a change of {num(change)} too."
     else:
-        words += f" That is {num(change)}: for this loss, the bowl is exact only near step 0."
+        words += f" That is {num(change)}: this bowl is exact only near step 0."
     return tag("p", words, class_="xt-soft")

@@ -89,7 +89,7 @@ def still_height(example: Example, usual: int, more_columns: int = 0) -> int:
     if not fits_beside(example, tree_width, more_columns):
         more += round(1.25 * tree_height) + 30
     if not fits_beside(example, 0, more_columns):
-        more += 260  # the plot goes under the rows
+        more += 180  # the plot goes under the rows
     return usual + more
 
 

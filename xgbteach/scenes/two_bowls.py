@@ -35,7 +35,7 @@ def two_bowls(*, example: Example | None = None) -> Scene:
     every = [_bowls(free, cut) for own in free.by_name.values() for cut in own]
     deepest = max(left.depth + right.depth for _, left, right in every) or 1
     steps = padded([0, *(own.bottom for three in every for own in three)], 0.25)
-    changes = -1.25 * deepest, 0.3 * deepest
+    changes = -1.2 * deepest, 0.3 * deepest
 
     def view(feature: str, cut: int, reg_lambda: float) -> Markup:
         root = root_at(reg_lambda)
@@ -78,12 +78,12 @@ def _strip(root: RootCuts, cut: Cut) -> Markup:
 def _bowls_plot(title: str, bowls: dict[str, Bowl], steps: Span, changes: Span) -> Markup:
     plot = Plot(steps, changes, 280, HEIGHT, title, "step")
     plot.level(0)
-    for (kind, own), edge, anchor in zip(bowls.items(), steps, ["start", "end"]):
+    for line, (kind, own) in enumerate(bowls.items(), 1 - len(bowls)):
         draw_curve(plot, own, kind)
         plot.line((own.bottom, own.bottom), (0, -own.depth), f"xt-dashed {kind}")
         plot.dot(own.bottom, -own.depth, f"xt-tinted {kind}")
-        shift = (6 if anchor == "start" else 0, -7)
-        plot.text(edge, changes[0], f"depth {num(own.depth)}", anchor, shift, f"xt-strong {kind}")
+        depth = f"depth {num(own.depth)}"
+        plot.text(steps[0], changes[0], depth, "start", (6, 14 * line - 6), f"xt-strong {kind}")
     return plot.svg(f"{title}. Depth: {' and '.join(num(own.depth) for own in bowls.values())}.")
 
 

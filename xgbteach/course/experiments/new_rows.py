@@ -96,7 +96,7 @@ def new_rows(*, example: Example | None = None) -> Scene:
             _errors_plot("new rows: label − guess", new, seen, tree, root, errors),
         ]
         note = html(
-            '<p class="xt-note"><b>Round {}</b> splits on {}. Arrows are its steps, and '
+            '<p class="xt-note"><b>Round {}</b> splits on {}. Arrows show which way it steps, and '
             "dashed lines the average error of each side.</p>",
             round,
             split_name(root),

@@ -64,7 +64,7 @@ def _all_plot(model: Asked, pushes: np.ndarray, row: int) -> Markup:
     height = 120 + 34 * features
     plot = Plot(span, (-features - 0.5, 1.5), 290, height, title, "push", yticks={}, right=80)
     plot.line((0, 0), plot.ys, "xt-thin")
-    plot.text(span[1], 1, "mean |SHAP|", "end", (80, 4), "xt-small")
+    plot.text(span[1], 1, "mean |SHAP|", "end", (76, 4), "xt-small")
     for feature in range(features):
         for push in pushes[:SHOWN, feature]:
             plot.dot(push, -feature, "xt-tinted xt-faint", style=tint(feature))

@@ -87,7 +87,8 @@ def _guess_plot(model: Asked, title: str, guesses: np.ndarray, span: Span) -> Ma
             plot.dot(guess, label)
         return plot.svg(f"Labels against predictions, {title}. A perfect model lies on the line.")
 
-    bands = {label: f"{target} = {label}" for label in (0, 1)}
+    words = model.label.words or (f"{target} = 0", f"{target} = 1")
+    bands = {label: shortened(word, 7) for label, word in enumerate(words)}
     plot = Plot(span, (-0.5, 1.6), 255, 235, title, "prediction", yticks=bands)
     spread = np.random.default_rng(0).uniform(-0.25, 0.25, PLOTTED)
     for guess, label, offset in zip(guesses, y, spread):
@@ -95,6 +96,7 @@ def _guess_plot(model: Asked, title: str, guesses: np.ndarray, span: Span) -> Ma
     means = {label: float(guesses[y == label].mean()) for label in (0, 1) if (y == label).any()}
     for label, mean in means.items():
         plot.line((mean, mean), (label - 0.32, label + 0.32), "xt-second xt-thick")
-        plot.text(mean, label + 0.32, f"average {mean:.2f}", shift=(0, -5), kind="xt-second")
+        inside = min(max(plot.x(mean), plot.left + 45), plot.width - 45) - plot.x(mean)
+        plot.text(mean, label + 0.32, f"average {mean:.2f}", shift=(inside, -5), kind="xt-second")
     found = " and ".join(f"{num(mean)} for label {label}" for label, mean in means.items())
     return plot.svg(f"The average prediction {title} is {found}.")
