@@ -21,6 +21,7 @@ def write_report(file: Path, output: Path, force: bool = False, **options: Any) 
     html = page(
         "report.html",
         f"Feature importances of {file.name}",
+        lead=findings.lead(),
         figure=freeze(findings.scene()),
         metrics=METRICS.values(),
         shuffled="Quality" in findings.facts,

@@ -30,8 +30,9 @@ class Findings:
     remarks: list[str] = field(default_factory=list)  # on how the file was read
 
     def scene(self) -> Scene:
+        """The figure and the facts under it. A page puts `lead` above its controls."""
         scene = self.explorer.scene()
-        parts = [self.lead, *scene.parts, self.account]
+        parts = [*scene.parts, self.account]
         lines = 3 + len(self.remarks) + len(self.facts)
         return replace(scene, parts=parts, height=scene.height + LINE * lines)
 
@@ -56,7 +57,9 @@ def explore_file(path: str | PathLike[str], target: str | None = None, **options
 
     `options` are `task`, `rounds`, `max_depth`, `keep`, `drop` and those of `read_table`.
     """
-    return examine(Path(path), target, **options).scene()
+    findings = examine(Path(path).expanduser(), target, **options)
+    scene = findings.scene()
+    return replace(scene, parts=[findings.lead, *scene.parts])
 
 
 def examine(path: Path, target: str | None = None, **options: Any) -> Findings:
@@ -64,8 +67,7 @@ def examine(path: Path, target: str | None = None, **options: Any) -> Findings:
         if target or options:
             raise ValueError(f"{path.name} is a model, so it takes no target or options.")
         explorer = Explorer(path)
-        forest = explorer.forest
-        facts = {"Objective": forest.objective, "Features": f"{len(forest.names):,}"}
+        facts = {"Objective": explorer.forest.objective}
         return Findings(NEEDS_ROWS, explorer, facts)
 
     refuse_dump(path)
