@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from figure_page import page_of
+from firefox import FIREFOX, printed_by_firefox
 from helpers import AWKWARD, soup
 from jupyter_lab import serve
 from playwright.sync_api import expect
@@ -129,6 +130,14 @@ def test_keys_and_paper(offline, tmp_path):
     assert "Make your guess" not in text
     offline.keyboard.press("Escape")
     expect(offline.locator(".xt-filling")).to_have_count(0)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not FIREFOX, reason="No Firefox on PATH.")
+def test_firefox_prints_the_text_in_the_boxes(tmp_path):
+    pdf = printed_by_firefox(page_of(tmp_path / "deck.html", xt.walkthrough()), tmp_path)
+    text = "".join(page.extract_text() for page in PdfReader(io.BytesIO(pdf)).pages)
+    assert "leaf0.125" in "".join(text.split())
 
 
 def test_without_solutions_it_asks_every_question_and_answers_none(offline, tmp_path):

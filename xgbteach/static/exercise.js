@@ -29,6 +29,13 @@ behaviours.push((root, figure) => {
     keep(waiting.answer);
   }
 
+  // Only once the figure has joined the page is it known whether it has a kernel.
+  const joining = new ResizeObserver(() => {
+    if (!root.isConnected) return;
+    joining.disconnect();
+    setTimeout(open);
+  });
+
   root.addEventListener("painted", () => {
     if (!form()) return;
     const answer = figure.state.answer ?? null;
@@ -36,7 +43,7 @@ behaviours.push((root, figure) => {
       fromKernel = JSON.stringify(answer);
       showAnswer(form(), answer);
     }
-    if (!opened) setTimeout(open); // by then it is known whether there is a kernel
+    if (!opened) joining.observe(root);
     opened = true;
   });
 
