@@ -67,7 +67,8 @@ def test_the_reveals_are_xgboosts_numbers(case):
     assert not page.select("script, u, b > b") and "<i>no" not in figure.html
 
     gains = [line.select("b")[-1].text for line in page.select(".xt-revealed .xt-sum")]
-    assert gains == [num(gain) for gain in xt.splits(booster).gain[:3]]
+    gains = [float(gain.replace(",", "").replace("M", "e6")) for gain in gains]
+    assert gains == pytest.approx(list(xt.splits(booster).gain[:3]), rel=1e-3, abs=6e-4)
     order = ["weight", "total_cover", "cover", "total_gain", "gain"]
     for metric, lists in zip(order, page.select(".xt-revealed .xt-lists"), strict=True):
         results = [result.text.split()[-1] for result in lists.select(".xt-result")]

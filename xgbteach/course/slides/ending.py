@@ -20,10 +20,10 @@ def what_if(tree: Tree, scores: Scores) -> Step:
     moves = [_difference(scores, stored_scores(other.train(depth))) for other in others]
     row = int(np.argmax(moves))
     model = Model(others[row], max_depth=depth)
-    new_scores = model.scores()
+    new_tree, new_scores = model.tree(), model.scores()
 
     def stage(shown: Tree, now: Scores) -> list[Markup]:
-        plot = pictures.plot_with_ring(shown, pictures.axes(tree), row)
+        plot = pictures.plot_with_ring(shown, pictures.axes(tree, new_tree), row)
         return [plot, pictures.whole(shown, room=380), _standings(example, scores, now)]
 
     old, new = (shortened(cells(rows.label)[row], 8) for rows in (example, others[row]))
@@ -37,7 +37,7 @@ def what_if(tree: Tree, scores: Scores) -> Step:
             old,
         ),
         stage(tree, scores),
-        stage(model.tree(), new_scores),
+        stage(new_tree, new_scores),
         html(
             "<p><b>{}</b></p><p>An importance describes one model, trained on one set of rows.</p>",
             effect(names, scores, new_scores),

@@ -54,9 +54,10 @@ def rows(tree: Tree, more: Mapping[str, Sequence[Content]]) -> Markup:
     return tag("div", table, left_out, class_="xt-listed", style=f"--fit:{size_that_fits:.2f}")
 
 
-def axes(tree: Tree) -> tuple[int, int]:
-    """The first two features that the tree uses. A single feature is paired with the label."""
-    features = [node.feature for node in tree.root.splits()] + [0, 1]
+def axes(*trees: Tree) -> tuple[int, int]:
+    """The first two features that the trees use. A single feature is paired with the label."""
+    splits = sorted((node for tree in trees for node in tree.root.splits()), key=lambda n: n.depth)
+    features = [node.feature for node in splits] + [0, 1]
     across, up = sorted(list(dict.fromkeys(features))[:2])
     return across, up
 
