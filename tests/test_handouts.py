@@ -1,6 +1,5 @@
 """The course and an instructor's own lesson, exported and opened from disk with the network off."""
 
-import json
 import re
 from base64 import b64decode
 from pathlib import Path
@@ -103,20 +102,21 @@ def test_a_guess_stays_folded_and_the_notebook_downloads(offline, site):
     nbformat.validate(nbformat.read(saved.value.path(), 4))
 
 
-# Each slider to both its ends. Gives those whose figure does not change, or changes out of sight.
+# The sliders that change nothing, or that are off the screen while their last change is on it.
 DEAD_OR_FAR = """() => [...document.querySelectorAll(".xt-bar [type=range]")].filter((slider) => {
-  const parts = slider.closest(".xt").querySelector(".xt-parts");
-  const pieces = () => [...parts.querySelectorAll("td, p, svg")].filter((piece) => {
-    const box = piece.getBoundingClientRect();
-    return box.height && box.bottom - slider.getBoundingClientRect().top < innerHeight;
-  }).map((piece) => piece.outerHTML).join();
   const opening = slider.value;
-  const seen = [slider.min, slider.max, opening].map((stop) => {
+  const piecesAt = (stop) => {
     slider.value = stop;
     slider.dispatchEvent(new Event("input", { bubbles: true }));
-    return pieces();
-  });
-  return new Set(seen).size === 1;
+    return [...slider.closest(".xt").querySelectorAll(".xt-parts :is(td, p, svg)")];
+  };
+  const low = piecesAt(slider.min).map((piece) => piece.outerHTML);
+  const moved = piecesAt(slider.max).findLast(
+    (piece, i) => piece.checkVisibility() && piece.outerHTML !== low[i]);
+  moved?.scrollIntoView({ block: "end" });
+  const { top, bottom } = slider.getBoundingClientRect();
+  piecesAt(opening);
+  return !moved || top < 0 || bottom > innerHeight;
 }).map((slider) => slider.ariaLabel)"""
 OFF_THE_EDGE = """() => [...document.querySelectorAll(".xt th")].filter((heading) =>
   heading.innerText.trim() === "total_gain" && heading.getBoundingClientRect().right > innerWidth
@@ -209,11 +209,11 @@ def test_an_exercise_works_in_a_sandboxed_frame(page, own):
 def test_the_same_lesson_without_solutions(offline, own):
     after, before = (Page.at(next((own / name).iterdir())) for name in ("after", "before"))
     for secret in ["That is the average", "Add up the cover", "(1 - p)"]:
-        assert secret in after.download
-        assert secret not in before.article.text + str(before.article) + before.download
+        assert secret in after.download and secret in after.article.text + after.html
+        assert secret not in before.article.text + before.html + before.download
     assert after.article.select(".xt-revealed")
     assert not before.article.select(".xt-secret, .xt-revealed, .xt-speaker, details")
-    assert json.loads(before.download)["cells"][1]["source"].count("xt.Example") == 1
+    assert "xt.Example" in before.sources[1]
     visit(offline, own / "before", "my")
     expect(offline.get_by_text("no Check button")).to_be_visible()
     offline.get_by_label("Your answer").press("Enter")

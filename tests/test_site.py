@@ -126,6 +126,8 @@ def test_warnings_and_removals_are_one_line_each(ran, tmp_path, capsys):
     said = capsys.readouterr()
     [warning] = said.err.splitlines()
     assert "a.ipynb, cell 1" in warning and "a.ipynb, cell 2" in said.out
+    handout(path, "-o", tmp_path)
+    assert "a.html had no solutions" in capsys.readouterr().err
 
 
 @pytest.mark.slow

@@ -97,8 +97,8 @@ def _embed(element: Tag, cell: NotebookNode, setting: Setting) -> None:
         element["src"] = content
         return
     if address.startswith(REMOTE):
-        link = tag("a", element.get("alt") or address, href=address)
-        note = setting.missing(cell, "This is on the web, and not in the page:", " ", link)
+        link = tag("a", element.get("alt") or "Open it", href=address)
+        note = setting.missing(cell, f"{address} is on the web, and not in the page.", " ", link)
     elif is_media:
         note = setting.missing(cell, f"The file {unquote(address)} was not found as a picture.")
     else:

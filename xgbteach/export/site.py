@@ -1,6 +1,5 @@
 """`xgbteach handout`: notebooks as a site, with a landing page and links between its pages."""
 
-import os
 import re
 import warnings
 from collections.abc import Sequence
@@ -21,7 +20,8 @@ from .run import run
 from .widgets import Widgets
 
 PACKAGED = "the packaged lessons"  # a source that stays the same wherever they are installed
-MOST_KERNELS = 4
+CLEANED = " without solutions"  # added to the source of such a page
+AT_ONCE = 4  # notebooks; each spends part of its time waiting for its kernel
 
 
 def write_handouts(
@@ -42,19 +42,20 @@ def write_handouts(
         sources[output / HOME] = "\n".join(sorted(map(_source, folders)))
     contents = {path: read(path) for path in paths}
     for target, source in sources.items():
-        files.guard(target, source, force)
+        was_cleaned = files.is_from(target, source + CLEANED)
+        files.guard(target, source + CLEANED if was_cleaned else source, force)
     output.mkdir(parents=True, exist_ok=True)
 
     if not notebooks:
         print("Exporting the lessons that come with xgbteach. To export yours, name their folder.")
     config = Config(ExecutePreprocessor=Config(running))
     exporter = HandoutExporter(config, solutions=not no_solutions, code=not no_code)
-    with ThreadPoolExecutor(min(MOST_KERNELS, os.cpu_count() or 1)) as pool:
+    with ThreadPoolExecutor(AT_ONCE) as pool:
         jobs = {}
         for path in paths:
             print(f"Running {path}", flush=True)
             jobs[path] = pool.submit(run, contents[path], path, config)
-        lab = pool.submit(_lab) if writes_home else None
+        lab = _lab() if writes_home else None  # while the kernels work
     ran = [path for path in paths if not jobs[path].exception()]
     handouts = [exporter.handout(contents[path], path, jobs[path].result()) for path in ran]
 
@@ -64,7 +65,7 @@ def write_handouts(
         target = output / handout.entry.page
         _write(handout, course, target, sources[target])
     if lab and handouts:
-        html = page(HOME, "XGBoost's feature importances", course=course, lab=lab.result())
+        html = page(HOME, "XGBoost's feature importances", course=course, lab=lab)
         files.write(output / HOME, html, sources[output / HOME])
     if faults := [str(job.exception()) for job in jobs.values() if job.exception()]:
         raise ValueError("\n".join(faults))
@@ -122,7 +123,8 @@ def _entries(
     beside = [path for folder in folders for path in _visible(folder, "*.ipynb")]
     for path in [*beside, *lessons.notebooks()]:
         name = f"{path.stem}.html"
-        if name not in entries and files.is_from(output / name, _source(path)):
+        sources = [_source(path), _source(path) + CLEANED]
+        if name not in entries and any(files.is_from(output / name, one) for one in sources):
             with suppress(ValueError):  # it has been damaged since
                 entries[name] = exporter.handout(read(path), path, Widgets()).entry
     entries.pop(HOME, None)
@@ -135,6 +137,10 @@ def _write(handout: Handout, course: Course, target: Path, source: str) -> None:
         print(line)
     for line in handout.setting.warnings:
         warnings.warn(line, stacklevel=1)
+    if not handout.setting.solutions:
+        source += CLEANED
+    elif files.is_from(target, source + CLEANED):
+        warnings.warn(f"{target} had no solutions in it, and now has them.", stacklevel=1)
     files.write(target, html, source)
 
 
