@@ -73,7 +73,7 @@ def test_a_picture_stands_in_for_html_that_needs_the_network():
         (r"\begin{eqnarray} a &=& b \end{eqnarray}", 1, "a=b"),
         (r"$\text{total\_gain}$", 0, "total_gain"),
         (r"$\text{total_gain}$", 0, "total_gain"),
-        (r"$$\text{if $x<1$}$$", 0, "if x<1"),
+        (r"$\text{if $x<1$}$", 0, "if x<1"),
         (r"$$x \tag{7}$$", 1, "x(7)"),
         (r"$\newcommand{\R}[1]{r_#1}$ $\R{2} \mbox{ok}$", 0, "r2ok"),
     ],
@@ -115,6 +115,12 @@ def test_widgets_show_their_children_outputs_and_figures():
 def test_a_cell_that_only_calls_a_figure_is_hidden(source, shown):
     page = render(code(source, view("lab")), widgets=Widgets(figures={"lab": FIGURE}))
     assert bool(page.article.select(".highlight")) == shown and page.sources == [source]
+
+
+def test_the_code_of_a_question_is_folded():
+    cell = code("right = 6 * 7\nxt.exercise(xt.Question('Why?', right))", view("ask"))
+    page = render(cell, widgets=Widgets(figures={"ask": FIGURE}))
+    assert page.article.select("details > * > .highlight") and page.article.select(":scope > div")
 
 
 @pytest.mark.parametrize("solutions", [True, False])

@@ -68,7 +68,10 @@ def _code(cell: NotebookNode, setting: Setting) -> Markup:
     coloured = Markup(highlight(cell.source, PythonLexer(), HtmlFormatter(nowrap=True)))
     is_long = max(map(len, cell.source.splitlines())) > LONG_LINE
     kind = "highlight long" if is_long else "highlight"
-    return tag("div", tag("pre", coloured, tabindex=0), class_=kind)
+    block = tag("div", tag("pre", coloured, tabindex=0), class_=kind)
+    if source.calls(cell.source, "Question"):
+        return _folded("Show the code, which holds the answer", block)
+    return block
 
 
 def _only_shows_figures(cell: NotebookNode, setting: Setting) -> bool:

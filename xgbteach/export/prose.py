@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 from bs4 import BeautifulSoup, Comment, Tag
 from markupsafe import Markup
 from math_core import LatexError
-from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath, MathInlineParser
 from nbformat import NotebookNode
 
 from ..draw.markup import tag
@@ -16,6 +16,13 @@ from .setting import Setting
 from .solutions import is_kept
 
 REMOTE = ("http://", "https://", "//")
+
+
+class InlineParser(MathInlineParser):
+    r"""As in JupyterLab, a dollar sign inside `\text{…}` does not end the formula."""
+
+    FORMULA = r"(?<![$\\])\$(?P<math_inline_tex>(?>\\text\w*\{[^{}]*\}|[\s\S])+?)(?<![$\\])\$"
+    SPECIFICATION = MathInlineParser.SPECIFICATION | {"inline_math_tex": FORMULA}
 
 
 class Renderer(IPythonRenderer):
@@ -50,7 +57,7 @@ class Renderer(IPythonRenderer):
 
 
 def markdown(text: str, cell: NotebookNode, setting: Setting) -> Markup:
-    soup = parsed(MarkdownWithMath(Renderer(cell, setting)).render(text))
+    soup = parsed(MarkdownWithMath(Renderer(cell, setting), inline=InlineParser()).render(text))
     for element in soup.select("script, style"):  # as JupyterLab does, in prose
         element.decompose()
     for table in soup.select("table"):
