@@ -7,6 +7,7 @@ from pathlib import Path
 import nbformat
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from jupyter_lab import serve
 from markupsafe import escape
 from pages import PNG, Page, code, prose, render, save
 from playwright.sync_api import expect
@@ -175,6 +176,16 @@ def test_paper_repeats_a_tables_headings_and_opens_the_folds(offline, tmp_path):
     assert len(sheets) > 1 and all("Heading" in sheet for sheet in sheets)
     assert "Because" in sheets[0]
     expect(offline.get_by_text("Because")).to_be_hidden()
+
+
+def test_jupyterlabs_menu_exports_a_handout(page, tmp_path):
+    with serve(tmp_path) as server:
+        server.open(page, server.write("mine.ipynb", "print(6 * 7)"))
+        page.get_by_role("menuitem", name="File").click()
+        page.locator(".lm-Menu-itemLabel", has_text="Export Notebook As").click()
+        with page.expect_download(timeout=90_000) as saved:
+            page.locator(".lm-Menu-itemLabel", has_text="Handout").click()
+        assert Page.at(saved.value.path()).article.select_one("pre.output").text == "42\n"
 
 
 def test_an_instructors_lesson(offline, own):
