@@ -45,6 +45,7 @@ def test_pictures_are_embedded_and_one_from_outside_is_named(tmp_path):
         code("chart", {"application/vnd.plotly.v1+json": {"data": []}}),
         code("chart", {"text/html": '<div></div><script src="https://example.com/a.js"></script>'}),
         code("film", {"text/html": '<iframe src="https://example.com/film"></iframe>'}),
+        code("map", {"text/html": '<iframe srcdoc="<script src=https://example.com/a.js>">'}),
         code("script", {"application/javascript": "1", "text/plain": "<Javascript>"}),
         code("closed", view("gone")),
     ],
@@ -62,6 +63,17 @@ def test_a_picture_stands_in_for_html_that_needs_the_network():
     bundle = {"text/html": '<script src="https://example.com/a.js"></script>', "image/png": PNG}
     page = render(code("chart", bundle, alt="Two bars"))
     assert page.article.img["alt"] == "Two bars" and page.warnings == []
+
+
+def test_html_that_only_mentions_a_script_is_kept():
+    html = "<pre>Ridge()</pre><script>// after https://example.com/copy.js</script>"
+    page = render(code("Ridge()", {"text/html": html}))
+    assert page.article.select_one(".output pre").text == "Ridge()" and page.warnings == []
+
+
+def test_a_formulas_bars_do_not_break_a_table():
+    page = render(prose("| a | b |\n|---|---|\n| $|x|$ | 2 |\n|$5|$6|"))
+    assert [cell.text for cell in page.article.select("td")] == ["|x|", "2", "$5", "$6"]
 
 
 @pytest.mark.parametrize(

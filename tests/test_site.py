@@ -116,6 +116,7 @@ def test_bad_input_is_refused_in_a_line(ran, course, tmp_path):
     for text in ["a,b", "[]", "{}", '{"nbformat": 4}', '{"nbformat": 9}']:
         (tmp_path / "bad.ipynb").write_text(text)
         assert "not a Jupyter notebook" in refusal(tmp_path / "bad.ipynb", "-o", tmp_path)
+    assert "metadata" in refusal(save(tmp_path / "odd.ipynb", xgbteach=25), "-o", tmp_path)
     assert "same page" in refusal(course, save(tmp_path / "Week1.ipynb"), "-o", tmp_path)
     assert "gone" in refusal(tmp_path / "gone", "-o", tmp_path) and ran == []
 

@@ -32,8 +32,8 @@ class Handout:
     def html(self, course: Course) -> str:
         self.setting.pages = course.pages
         content = parsed(body(self.notebook.cells, self.setting))
-        title = content.find("h1", recursive=False)
-        if title:
+        title = content.select_one("h1:not(details *)")
+        if title and title.text.split() == self.entry.title.split():
             title.extract()  # the page's header shows it
         return page(
             "lesson.html",

@@ -30,6 +30,8 @@ def prepared(notebook: NotebookNode, name: str) -> NotebookNode:
     language = language or about.get("language_info", {}).get("name") or "python"
     if "python" not in language.lower():
         raise ValueError(f"{name} is written in {language}, and only Python can be exported.")
+    if not isinstance(about.get("xgbteach", {}), dict):
+        raise ValueError(f'In the metadata of {name}, "xgbteach" must hold a summary and minutes.')
     copy = nbformat.from_dict(notebook)
     for number, cell in enumerate(copy.cells, start=1):
         cell.number = number

@@ -83,7 +83,7 @@ def sections(body: BeautifulSoup) -> list[Section]:
     """Give each heading the anchor that it has in JupyterLab, and list the main ones."""
     found = []
     taken: set[str] = set()
-    for heading in body.find_all(["h1", "h2", "h3", "h4"], recursive=False):
+    for heading in body.select(":is(h1, h2, h3, h4):not(.xt-frozen *, details *)"):
         anchor = str(heading.get("id") or _words(heading).replace(" ", "-"))
         while anchor in taken:
             anchor += "-"

@@ -56,8 +56,12 @@ def _richest(output: Mapping[str, Any], cell: NotebookNode, setting: Setting) ->
 
 
 def _needs_network(soup: BeautifulSoup) -> bool:
-    scripts = soup.select("script")
-    return any(script.has_attr("src") or FETCHES.search(script.text) for script in scripts)
+    """Whether it loads a script, or is empty but for code that names one on the web."""
+    if soup.select("script[src]"):
+        return True
+    code = [script.text for script in soup.select("script")]
+    code += [str(frame["srcdoc"]) for frame in soup.select("iframe[srcdoc]")]
+    return any(map(FETCHES.search, code)) and not soup.select("table, img, svg, pre")
 
 
 def _picture(kind: str, content: str, about: Mapping[str, Any], cell: NotebookNode) -> Markup:

@@ -1,6 +1,7 @@
 """An author's Markdown and HTML, made to stand alone: formulas set, and pictures inside."""
 
 import mimetypes
+import re
 from pathlib import PurePosixPath
 from urllib.parse import quote, unquote
 
@@ -16,6 +17,8 @@ from .setting import Setting
 from .solutions import is_kept
 
 REMOTE = ("http://", "https://", "//")
+TABLE_ROW = re.compile(r"^ *\|.*", re.MULTILINE)
+TIGHT_FORMULA = re.compile(r"(?<!\\)\$(?! )[^$]+(?<! )\$(?!\d)")  # and not two prices
 
 
 class InlineParser(MathInlineParser):
@@ -57,6 +60,7 @@ class Renderer(IPythonRenderer):
 
 
 def markdown(text: str, cell: NotebookNode, setting: Setting) -> Markup:
+    text = TABLE_ROW.sub(lambda row: TIGHT_FORMULA.sub(_without_bars, row[0]), text)
     soup = parsed(MarkdownWithMath(Renderer(cell, setting), inline=InlineParser()).render(text))
     for element in soup.select("script, style"):  # as JupyterLab does, in prose
         element.decompose()
@@ -66,6 +70,11 @@ def markdown(text: str, cell: NotebookNode, setting: Setting) -> Markup:
         if bold.text.startswith("Guess") and bold.parent:
             bold.parent["class"] = "guess"
     return offline(soup, cell, setting)
+
+
+def _without_bars(formula: re.Match[str]) -> str:
+    """So that a formula's `|` does not end a table's cell."""
+    return formula[0].replace(r"\|", r"\Vert ").replace("|", r"\vert ")
 
 
 def parsed(html: str) -> BeautifulSoup:
