@@ -64,7 +64,7 @@ def write_handouts(
     for handout in handouts:
         target = output / handout.entry.page
         _write(handout, course, target, sources[target])
-    if lab and handouts:
+    if writes_home and handouts:
         html = page(HOME, "XGBoost's feature importances", course=course, lab=lab)
         files.write(output / HOME, html, sources[output / HOME])
     if faults := [str(job.exception()) for job in jobs.values() if job.exception()]:

@@ -3,9 +3,9 @@
 import ast
 import re
 from copy import copy
+from importlib import import_module
 
-from .. import __all__ as OUR_NAMES
-
+OUR_NAMES = dir(import_module("..", __package__))
 MAGIC = re.compile(r"^([ \t]*)(?:(?:[\w, ]+= *)?[%!][a-zA-Z%].*|[\w.]+\?\??)$", re.MULTILINE)
 
 
