@@ -10,6 +10,7 @@ from .on_models import copies_of_a_column
 from .question import Question
 
 LEFT, RIGHT = [1, 2], [6, 9]  # the labels of the held-out rows on each side of the split
+LOW, HIGH = [2, 3], [7, 8]  # others, so that no question prints the answer to another
 
 
 def _new_rows(model: Model) -> pd.DataFrame:
@@ -48,7 +49,7 @@ def held_out_split() -> Question:
 
 def held_out_sign() -> Question:
     model = Model(copies_of_a_column(1))
-    agreeing, opposite = (_held_out(model, y).sum() for y in (LEFT + RIGHT, RIGHT + LEFT))
+    agreeing, opposite = (_held_out(model, y).sum() for y in (LOW + HIGH, HIGH + LOW))
     return Question(
         "A feature's held-out gain is below 0. What does that tell you?",
         "Its splits step the wrong way for new rows.",
@@ -67,7 +68,7 @@ def held_out_sign() -> Question:
 
 
 def held_out_twin() -> Question:
-    original, copy = _held_out(Model(copies_of_a_column(2)), LEFT + RIGHT)
+    original, copy = _held_out(Model(copies_of_a_column(2)), LOW + HIGH)
     return Question(
         f"A column has a held-out gain of {num(original)}. An exact copy of it stands later in "
         "the table, so no split uses the copy. What is the copy's held-out gain?",

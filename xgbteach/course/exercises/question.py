@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from math import isclose, isfinite
 from numbers import Integral, Real
 from typing import Any, Literal
@@ -84,7 +84,9 @@ def marks(question: Question) -> list[Mark]:
 
     slips = [Mark(slip, _rounding(slip), f"✗ {why}") for slip, why in question.slips.items()]
     if question.within is not None:
-        return [*slips, Mark(right, question.within + 1e-9 * abs(right), RIGHT, "right")]
+        wide = Mark(right, question.within + 1e-9 * abs(right), RIGHT, "right")
+        narrow = replace(wide, within=min(wide.within, _allowed(right, question)))
+        return [narrow, *slips, wide]  # a slip inside `within` is still a slip
     return [Mark(right, _allowed(right, question), RIGHT, "right"), *slips, *_near_misses(right)]
 
 
