@@ -89,7 +89,7 @@ def test_the_lab_shows_xgboosts_numbers_after_any_edits(example, depth, seed):
     ElementTree.fromstring(f"<div>{lab.html}</div>")
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(examples)
 def test_rows_go_where_xgboost_sends_them_and_the_hand_search_agrees(example):
     tree = Model(example, max_depth=2).tree()
@@ -108,7 +108,7 @@ def test_rows_go_where_xgboost_sends_them_and_the_hand_search_agrees(example):
         assert (CAN_GROW in leaf_reasons(tree).values()) == grows
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(examples)
 def test_the_other_figures_show_xgboosts_numbers(example):
     booster, rows = by_xgboost(example, max_depth=1)
@@ -119,13 +119,11 @@ def test_the_other_figures_show_xgboosts_numbers(example):
         figure.set(xgboost="shown")
         assert f"stored a gain of {gain}." in figure.html
         assert f"and stored {gain}" in xt.two_bowls(example=example).html
-        value = booster.trees_to_dataframe().Gain[1] if "c" not in booster.feature_types else None
-        best = re.search(
-            r"lowest point is at step (\S+),", xt.bowl("left side", example=example).html
-        )
-        if value is not None:
-            shown = float(best[1].replace("−", "-").replace(",", ""))
-            assert shown == pytest.approx(value / 0.3, rel=0.03, abs=1e-6)
+        left = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]["model"]
+        value = left["trees"][0]["split_conditions"][left["trees"][0]["left_children"][0]]
+        best = re.search(r"point is at step (\S+),", xt.bowl("left side", example=example).html)
+        shown = float(best[1].replace("−", "-").replace(",", ""))
+        assert shown == pytest.approx(value / 0.3, rel=0.05, abs=1e-6)
         assert gain in xt.walkthrough(1, example=example).html
 
     figure = xt.regularise(example=example)

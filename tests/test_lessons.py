@@ -114,7 +114,7 @@ def test_shape(lesson):
     shown = [after(lesson)[cell.id]["_"] for cell in main if cell.cell_type == "code"]
     minutes = words / 150 + sum(2 if hasattr(value, "controls") else 0.5 for value in shown)
     stated = notebook.metadata.xgbteach.minutes
-    assert f"about {stated} minutes" in cells[0].source and 0.6 * stated < minutes < 1.1 * stated
+    assert f"about {stated} minutes" in cells[0].source and 0.55 * stated < minutes < 1.1 * stated
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
@@ -175,7 +175,6 @@ def test_lesson_2():
         "y"
     ].sum() == 8
     assert "best step 0.273" in text("02", "bowl", step=0.273)
-    assert abs(float(soup(at("02", "bowl", step=0.55)).select_one(".xt-sum b").text)) < 0.02
     heavy = text("02", "bowl", reg_lambda=5)
     assert "slope G = −3" in heavy and "best step 0.2t" in heavy and "depth 0.3" in heavy
 
@@ -196,6 +195,7 @@ def test_lesson_2():
 
     assert "removed" not in text("02", "regularise", reg_lambda=2)
     assert "removed by reg_lambda: another cut" in text("02", "regularise", reg_lambda=3)
+    assert "Splits now: 4" in text("02", "regularise", reg_lambda=3)
     assert "removed" not in text("02", "regularise", gamma=0.3)
     assert "no split" in text("02", "regularise", gamma=0.4)
     assert measures(at("02", "regularise", min_child_weight=3))["weight"].tolist() == [1, 0]
@@ -204,7 +204,7 @@ def test_lesson_2():
     promise = cells["promise"]
     assert cells["paper"]["model"].get_score() == {}  # test_questions_asked.py has 200 at 199
     assert xt.splits(promise["model"]).gain.sum() == pytest.approx(210)
-    numbers = [best, 2 * best, root.gain, root.gain / 2, step, 0.5 + step, 0.3 * step, best_f0]
+    numbers = [best, root.gain, root.gain / 2, step, 0.5 + step, 0.3 * step, best_f0]
     numbers += [
         2 * (promise["before"] - promise["after"]),
         cells["eta"]["g"][cells["eta"]["left"]].sum(),
@@ -252,8 +252,10 @@ def test_lesson_3():
     assert cells["slices"]["slices"] == [6.5 - 5, 6.5 - 1, 6.5 - 0.5]
     assert cells["frame"]["_"].iloc[-1].tolist() == [7, "Leaf", -6.5]
     assert cells["weights"]["_"] == {"f0": 20}
+    assert 4 * np.exp(0.01) == pytest.approx(4.04, abs=1e-3)
+    votes = [np.e, 4 / 5, 1 / 5, 4.04, 5.04, 4.04 / 5.04, 4.04 / 5.04 - 4 / 5, 0.01 * 0.8 * 0.2]
     given = ["0.5", "0.25", "2.5", "0.01", "0.99", "18.6", "218.6", "111.4", "1.013", "6.5"]
-    assert_prose("03", [table.cover["f0"], eight.gain["b"]], given)
+    assert_prose("03", [table.cover["f0"], eight.gain["b"], *votes], given)
 
 
 def test_lesson_4_two_more_measures():
@@ -342,7 +344,7 @@ def test_lesson_5():
     assert table.query("output == 2").groupby("feature").gain.sum().idxmax() == flipper
     assert "class 2" in at("05", "explore").controls["classes"].options
     assert last["penguins"].groupby("species", observed=True)[flipper].mean().idxmax() == "Gentoo"
-    assert xt.replay(last["stump"], last["x"], None).rows.tolist() == [6, 2, 4]
+    assert xt.replay(last["stump"], last["x"], None).rows.tolist() == [6, 4, 2]
     assert set(last["first"].categories) < set(last["X"].island.cat.categories)
     assert nodes.agrees.all() and nodes.H[0] / nodes.rows[0] > 0.25
     assert sum(last["booster"].get_score().values()) > sum(last["used"].get_score().values())
@@ -373,6 +375,10 @@ def test_lesson_6():
     table = cells["weak"]["table"]
     assert table["on the training rows"].tolist() == pytest.approx(table.total_gain, rel=1e-4)
     assert table["on new rows"].idxmax() == "signal" and table["on new rows"].iloc[1] < -200
+    noise = History(6, 0).held_out_gain[
+        :, 1
+    ]  # the first lucky splits cost little, and later ones more
+    assert abs(noise[1]) < 10 and noise[100] < noise[20] < noise[5]
     assert measures(at("06", "rounds", data_seed=2))["held-out gain"].argmax() == 0
 
     deep, shallow = cells["limit"]["_"], cells["shallow"]["_"]

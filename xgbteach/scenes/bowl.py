@@ -59,7 +59,7 @@ def bowl(leaf: str | None = None, *, example: Example | None = None) -> Scene:
         reach = float(abs(tree.g).mean() / tree.h.mean()) / 2 or 1
         span, depth = (-reach, reach), widest.change(reach) / 1.5
     stops = round_values(span, 40)
-    opening = min(stops, key=lambda stop: abs(stop - reach / 3))
+    opening = min(stops, key=lambda stop: abs(stop - 0.6 * reach))
     bottoms = [printed(own.bottom) for own in bowls.values()]
 
     def view(step: float, reg_lambda: float) -> Markup:
@@ -139,6 +139,8 @@ def _bowl_plot(own: Bowl, symbols: Symbols, step: float, steps: Span, deepest: f
         straight = max(own.slope * step, plot.ys[0])
         plot.line((step, step), (straight, own.change(step)), "xt-second xt-bold")
         plot.dot(step, own.change(step), "xt-tinted xt-large")
+    else:
+        plot.text(step, plot.ys[1], "↑", "middle", (0, 14), "xt-star")
 
     if own.depth:
         plot.text(own.bottom, 0, f"best step {num(own.bottom)}", "middle", (0, -9), "xt-strong")

@@ -104,9 +104,9 @@ def fate(split: Node, usual: Tree, stages: dict[str, Tree]) -> Markup:
     elif brake == "reg_lambda" and cut.gain <= MIN_GAIN:
         why = f"its gain falls to {num(cut.gain)}"
     elif (rival := _same_rows(split, usual, tree)) and rival.children:
-        why = "another cut now wins here"
+        why = "another cut now wins this node"
     else:
-        why = "it went with a split above it"
+        why = "a split above it has changed"
     return html("is <b>removed by {}</b>: {}.", brake, why)
 
 

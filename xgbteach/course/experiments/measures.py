@@ -41,8 +41,8 @@ def permutation(
     columns = range(X.shape[1])
     cases = [X, *(with_column(X, c, X[order, c]) for c in columns for order in orders)]
     found = margins(booster, np.concatenate(cases, dtype=np.float32)).reshape(len(cases), -1)
-    before, *after = objective.loss(found, y).mean(axis=1, dtype=float)
-    return np.reshape(after, (-1, SHUFFLES)).mean(axis=1) - before
+    losses = objective.loss(found, y)
+    return (losses[1:] - losses[0]).reshape(len(columns), -1).mean(axis=1, dtype=float)
 
 
 def every_shuffle(booster: xgb.Booster, X: np.ndarray, y: np.ndarray) -> np.ndarray:

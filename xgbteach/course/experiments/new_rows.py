@@ -22,7 +22,7 @@ from ...models.held_out import HeldOut, trace_held_out
 from ...scenes.inputs import chosen
 from ...scenes.scene import Control, Scene
 
-ROUNDS, DRAWS = 3, 10
+ROUNDS, DRAWS = 2, 10
 TRAINING_SEED = 748  # its flats give round numbers
 SIDES = ("xt-west", "xt-east")
 
@@ -59,7 +59,7 @@ class Rows:
 
 
 def new_rows(*, example: Example | None = None) -> Scene:
-    """Three trees of one split each, judged on the training rows and on new rows.
+    """Two trees of one split each, judged on the training rows and on new rows.
 
     Of an example, rows 0, 2, 4… train the model, and the others are the new rows.
     """
@@ -84,20 +84,19 @@ def new_rows(*, example: Example | None = None) -> Scene:
             "held-out gain": new.traced.by_feature(new.traced.forest.splits),
         }
         table = html(
-            '<div class="xt-totals"><p>Over all {} rounds</p>{}</div>',
-            ROUNDS,
+            '<div class="xt-totals"><p>Over both rounds</p>{}</div>',
             scores_table(training.names, totals, pickable=False),
         )
         if not root.children:
             return html('<p class="xt-note"><b>Round {}</b> makes no split.</p>{}', round, table)
         errors = padded([0, *(e for rows in (seen, *unseen()) for e in rows.errors[tree])], 0.12)
         plots = [
-            _errors_plot("training rows: label − guess", seen, seen, tree, root, errors),
-            _errors_plot("new rows: label − guess", new, seen, tree, root, errors),
+            _errors_plot("what the training rows ask for (−g)", seen, seen, tree, root, errors),
+            _errors_plot("what the new rows ask for (−g)", new, seen, tree, root, errors),
         ]
         note = html(
-            '<p class="xt-note"><b>Round {}</b> splits on {}. Arrows show which way it steps, and '
-            "dashed lines the average error of each side.</p>",
+            '<p class="xt-note"><b>Round {}</b> splits on {}. Arrows show its steps, and '
+            "dashed lines what each side asks for on average.</p>",
             round,
             split_name(root),
         )
@@ -167,8 +166,8 @@ def _tidied(values: np.ndarray) -> list[float]:
 
 def _working(seen: Rows, new: Rows, tree: int, root: Node) -> Markup:
     rule = html(
-        '<p>gain = G × w − <span class="xt-west">G × w on the left</span> − '
-        '<span class="xt-east">G × w on the right</span>. Only each G changes.</p>'
+        '<p>gain = G × w − <span class="xt-west">G<sub>L</sub> × w<sub>L</sub></span> − '
+        '<span class="xt-east">G<sub>R</sub> × w<sub>R</sub></span>. The steps w stay.</p>'
     )
     check = verdict("XGBoost stored", root.gain, seen.gain(tree))
     return working_box(

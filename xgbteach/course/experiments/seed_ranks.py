@@ -59,7 +59,7 @@ def _shown(runs: list[Scores], measure: str) -> Markup:
         )
     else:
         finding = html(
-            "The table counts the runs, of {}, in which a column came first. <b>{}</b>",
+            "The table counts the runs, of {}, in which a column came first or tied. <b>{}</b>",
             RUNS,
             f"{changed} of the {len(wins)} measures changed their leader."
             if changed

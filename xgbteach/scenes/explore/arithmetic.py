@@ -147,8 +147,8 @@ def _from_steps(study: Study, at: int, sums: list[Sums]) -> Markup:
 
 def _leaf_value(study: Study, step: Markup, value: float) -> Markup:
     rate = num(study.steps.settings.eta / study.forest.parallel)
-    words = "<span>value = learning rate × step</span> <span>= {} × {} = <b>{}</b></span>"
-    return html(words, rate, step, num(value))
+    words = html("<span>value = learning rate × step</span>")
+    return html("{} <span>= {} × {} = <b>{}</b></span>", words, rate, step, num(value))
 
 
 def _steps_fit(study: Study, at: int) -> bool:

@@ -157,7 +157,7 @@ def _facts(study: Study, classes: str, listed: int) -> Markup:
     if study.late < len(forest) and len(at):
         splits = late_share(study, at, np.ones(len(at)))
         gain = late_share(study, at, forest.gain[at])
-        first = f"Trees from {study.late:,} on follow the best round, and count here"
+        first = f"Trees {study.late:,} and later came after the best round, and are included"
         facts.append(
             html("<br/><b>{}:</b> {} of the splits and {} of the gain.", first, splits, gain)
         )
