@@ -9,7 +9,7 @@ dependencies:
   - jupyterlab
   - matplotlib-base
   - numpy
-  - pandas >=3
+  - pandas >=2.2.2
   - pyarrow
   - pygraphviz >=2
   - python-graphviz
