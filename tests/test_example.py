@@ -239,6 +239,7 @@ FOUR = pd.DataFrame({"x": [1, 2, 3, 4], "y": [0, 0, 1, 1]})
         (lambda: xt.Example(FOUR, "x", objective="binary:logistic"), "0 and 1"),
         (lambda: xt.Example(FOUR, "y", objective="count:poisson"), "xt.explore"),
         (lambda: xt.Example(FOUR, "y", subsample=0.5), "subsample"),
+        (lambda: xt.flats(tree_method="exact"), "cannot split text"),
         (lambda: xt.Example(FOUR.to_numpy(), "y"), "DataFrame"),
         (lambda: xt.lab(*xt.toy_data()), r"example=xt.Example\("),
         (lambda: xt.be_the_tree(*xt.toy_data()), r"example=xt.Example\("),

@@ -32,6 +32,8 @@ class Example:
         self.params = _one_spelling(params)
         _check_params(self.params)
         _check_label(self.label, self.params)
+        if self._has_text and self.params.get("tree_method") == "exact":
+            raise ValueError("XGBoost's exact method cannot split text: leave out tree_method.")
 
     @property
     def names(self) -> list[str]:
@@ -70,8 +72,7 @@ class Example:
 
     def parameters(self, **params: Any) -> dict[str, Any]:
         """Our defaults, then the example's own parameters, then these."""
-        has_text = any(column.is_text for column in self.columns)
-        found = {"max_depth": 3, "tree_method": "hist" if has_text else "exact"}
+        found = {"max_depth": 3, "tree_method": "hist" if self._has_text else "exact"}
         found |= self.params | _one_spelling(params)
         start = self.y.mean()
         if found.get("objective") == LOGISTIC.name:
@@ -79,10 +80,14 @@ class Example:
         return {"base_score": float(start)} | found
 
     def matrix(self) -> xgb.DMatrix:
-        if any(column.is_text for column in self.columns):
+        if self._has_text:
             return xgb.DMatrix(self.X, self.y, enable_categorical=True, nthread=1)
         numbers = np.column_stack([column.values for column in self.columns])
         return xgb.DMatrix(numbers, self.y, feature_names=self._model_names(), nthread=1)
+
+    @property
+    def _has_text(self) -> bool:
+        return any(column.is_text for column in self.columns)
 
     def _model_names(self) -> list[str]:
         return [name.translate(ALLOWED_IN_NAMES) for name in self.names]

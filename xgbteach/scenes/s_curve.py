@@ -99,12 +99,14 @@ def _cover_plot(model: Model, row: int, rounds: int) -> Markup:
     plot = Plot(
         (-0.6, len(ROUNDS) - 0.4), (0, 1.1 * top), 290, 290, title, "round", names, right=18
     )
-    order = sorted(range(len(model.example)), key=lambda other: other != row)
     for place, round_ in enumerate(ROUNDS[: ROUNDS.index(rounds) + 1]):
-        h = LOGISTIC.h(LOGISTIC.prediction(model.margins[round_ - 1]))[order]
-        for other, high, size in zip(order, h.cumsum().tolist(), h.tolist()):
-            kind = "xt-second" if other == row else "xt-grey"
-            plot.box((place - 0.42, place + 0.42), (high - size, high), f"xt-block xt-brick {kind}")
+        h = LOGISTIC.h(LOGISTIC.prediction(model.margins[round_ - 1]))
+        sides, tops = (place - 0.42, place + 0.42), h.cumsum()
+        plot.box(sides, (0, tops[-1]), "xt-block xt-grey")
+        plot.box(sides, (tops[row] - h[row], tops[row]), "xt-block xt-second")
+        left, right = map(plot.x, sides)
+        joints = "".join(f"M{left} {plot.y(top)}H{right}" for top in tops[:-1])
+        plot.marks.append(tag("path", class_="xt-joints", d=joints))
     cover = model.roots[rounds - 1].cover
     plot.text(place - 0.42, cover, num(cover), "start", (0, -6), "xt-strong")
     return plot.svg(f"The root's cover, by round. In round {rounds} it is {num(cover)}.")

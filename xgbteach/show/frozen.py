@@ -17,7 +17,7 @@ from ..scenes.scene import Control, Scene, State, inputs, render
 from .frame import frame, plan
 
 LINK = re.compile(r' data-set="([^"]*)"')
-PIECE = re.compile(r"(?=<(?:div|g|p|svg|tr|polyline)[ >])")
+PIECE = re.compile(r"(?=<(?:div|g|p|svg|tr|path|polyline)[ >])")
 
 
 def freeze_open(ids: Collection[str] | None = None) -> dict[str, Markup]:
