@@ -22,7 +22,7 @@ from xgbteach.core.objectives import LOGISTIC
 from xgbteach.course.experiments import planted
 from xgbteach.draw.markup import html, tag
 from xgbteach.draw.text import exact, num
-from xgbteach.scenes.scene import Control, Scene, frames
+from xgbteach.scenes.scene import Control, Scene, frames, render
 from xgbteach.show import still
 from xgbteach.show.assets import styles
 from xgbteach.show.frozen import freeze
@@ -100,6 +100,39 @@ def test_stills_are_not_clipped(page):
         if (height := page.locator(".xt").bounding_box()["height"]) > figure.scene.height:
             clipped.append((figure.scene.caption, height, figure.scene.height))
     assert clipped == []
+
+
+# The labels of a plot that cover each other, or leave the figure.
+COLLISIONS = """(states) => states.flatMap((markup) => {
+  const view = document.querySelector(".xt");
+  view.innerHTML = markup;
+  const edge = view.getBoundingClientRect();
+  return [...view.querySelectorAll(".xt-plot")].flatMap((plot) => {
+    const labels = [...plot.querySelectorAll("text")].filter((text) => text.textContent.trim());
+    const boxes = labels.map((text) => text.getBoundingClientRect());
+    const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
+      && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 5;
+    const outside = (box) => box.left < edge.left - 2 || box.right > edge.right + 2;
+    const bad = (box, i) => outside(box) || boxes.some((other, j) => i != j && meet(box, other));
+    return labels.filter((_, i) => bad(boxes[i], i)).map((text) => text.textContent);
+  });
+})"""
+
+
+def test_no_label_covers_another_at_any_stop(page):
+    page.set_content(
+        f'<!doctype html><style>{styles()}</style><div class="xt" style="width:840px">'
+    )
+    figures = [make() for make in FIGURES if make not in (xt.walkthrough, xt.seed_ranks)]
+    figures += [xt.bowl("one row"), xt.trees_add_up(example=xt.flats()), xt.weak_signal(True)]
+    found = {}
+    for figure in figures:
+        scene = figure.scene
+        moves = [c.move(value) for c in scene.controls for value in c.coarse or c.values]
+        states = [render(scene.parts[0], scene.opening | move) for move in moves]
+        if labels := page.evaluate(COLLISIONS, states):
+            found[scene.caption] = set(labels)
+    assert found == {}
 
 
 def test_controls_and_set_move_each_other():

@@ -20,13 +20,8 @@ def colour(feature: int) -> str:
 
 
 def tint(feature: int) -> str:
-    """The style that gives an element its feature's colour, which `palette` can overrule."""
+    """The style that gives an element its feature's colour. A parent's `--f3` overrules f3's."""
     return f"--c:var(--f{feature},{colour(feature)})"
-
-
-def palette(features: Iterable[int]) -> str:
-    """The style that gives these features the first colours, inside the element that has it."""
-    return ";".join(f"--f{feature}:{colour(place)}" for place, feature in enumerate(features))
 
 
 @lru_cache(1024)

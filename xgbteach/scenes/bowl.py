@@ -54,7 +54,7 @@ def bowl(leaf: str | None = None, *, example: Example | None = None) -> Scene:
     widest = bowls[0]
     if widest.bottom:
         reach, depth = widest.bottom, widest.depth
-        span = min(-0.4 * reach, 2.3 * reach), max(-0.4 * reach, 2.3 * reach)
+        span = min(-0.4 * reach, 2.6 * reach), max(-0.4 * reach, 2.6 * reach)
     else:
         reach = float(abs(tree.g).mean() / tree.h.mean()) / 2 or 1
         span, depth = (-reach, reach), widest.change(reach) / 1.5
@@ -70,7 +70,7 @@ def bowl(leaf: str | None = None, *, example: Example | None = None) -> Scene:
 
     controls = [Control("step", opening, sorted({*stops, *bottoms})), penalty]
     caption = f"The errors that a step leaves ({leaf}), and how the loss changes with the step."
-    return Scene(caption, [view], controls, 400, reset=True, example=lambda: rows)
+    return Scene(caption, [view], controls, 420, reset=True, example=lambda: rows)
 
 
 def _members(tree: Tree, leaf: str) -> np.ndarray:
@@ -90,8 +90,8 @@ def _rows_plot(tree: Tree, rows: np.ndarray, step: float, steps: Span) -> Markup
     plot = Plot(
         (-0.7, len(rows) - 0.3),
         padded([*example.y, *limits], 0.03),
-        300,
-        280,
+        310,
+        260,
         f"{shortened(example.target, 10)}, and each error in grey",
         "row",
         {place: str(row) for place, row in enumerate(rows.tolist())},
@@ -117,7 +117,7 @@ def draw_curve(plot: Plot, own: Bowl, kind: str = "") -> None:
 
 
 def _bowl_plot(own: Bowl, symbols: Symbols, step: float, steps: Span, deepest: float) -> Markup:
-    plot = Plot(steps, (-1.7 * deepest, 1.1 * deepest), 480, 280, "change in loss", "step")
+    plot = Plot(steps, (-1.7 * deepest, 1.1 * deepest), 400, 260, "change in loss", "step")
     plot.level(0)
     way = 1 if own.slope <= 0 else -1  # in which the loss falls
     behind, ahead = ("end", "start") if way > 0 else ("start", "end")

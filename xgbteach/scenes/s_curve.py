@@ -43,14 +43,14 @@ def s_curve(*, example: Example | None = None) -> Scene:
         Control("row", int(rows.y.argmax()), range(len(rows))),
     ]
     caption = "The rows on the curve from margin to probability, and the cover that they add up to."
-    return Scene(caption, [view], controls, 420, reset=True, example=lambda: rows)
+    return Scene(caption, [view], controls, 430, reset=True, example=lambda: rows)
 
 
 def _curve_plot(tree: Tree, row: int, reach: float) -> Markup:
     example = tree.example
     margin, p, h = (float(values[row]) for values in (tree.margin, tree.prediction, tree.h))
     chances = {0: "0", 0.5: "0.5", 1: "1"}
-    plot = Plot((-reach, reach), (-0.12, 1.12), 500, 290, "probability p", "margin", yticks=chances)
+    plot = Plot((-reach, reach), (-0.12, 1.12), 400, 270, "probability p", "margin", yticks=chances)
     for limit in (0, 1):
         plot.level(limit, "xt-thin xt-faint")
     margins = np.linspace(-reach, reach, 60)
@@ -62,7 +62,7 @@ def _curve_plot(tree: Tree, row: int, reach: float) -> Markup:
     plot.line((margin, margin + 1), (p, p), "xt-dashed")
     plot.line((margin + 1, margin + 1), (p, p + h), "xt-second xt-thick")
     plot.text(margin + 0.55, p, "+1", "middle", (0, 14), "xt-small")
-    plot.text(-reach, 1, f"steepness h = {num(h)}", "start", (8, 18), "xt-second xt-strong")
+    plot.text(reach, plot.ys[1], f"steepness h = {num(h)}", "end", (0, -10), "xt-second xt-strong")
 
     label = example.y[row]
     plot.line((margin, margin), (p, label), "xt-error")
@@ -97,7 +97,7 @@ def _cover_plot(model: Model, row: int, rounds: int) -> Markup:
     top = len(model.example) / 4
     title = "cover: the rows' h, stacked"
     plot = Plot(
-        (-0.6, len(ROUNDS) - 0.4), (0, 1.1 * top), 290, 290, title, "round", names, right=18
+        (-0.6, len(ROUNDS) - 0.4), (0, 1.1 * top), 310, 270, title, "round", names, right=18
     )
     for place, round_ in enumerate(ROUNDS[: ROUNDS.index(rounds) + 1]):
         h = LOGISTIC.h(LOGISTIC.prediction(model.margins[round_ - 1]))

@@ -13,6 +13,7 @@ def experiment(
     truth: str, pictures: Content, names: Sequence[str], scores: Scores, finding: Content = None
 ) -> Markup:
     """Without a `finding`, it says who leads."""
+    scores = {"total_gain": scores["total_gain"]} | scores  # first, as a phone shows only a few
     measures = scores_table(names, scores, pickable=False, mark_unused=finding is None)
     return together(
         html('<p class="xt-note"><b>The truth:</b> {}</p>', truth),

@@ -47,7 +47,7 @@ def seed_ranks() -> Scene:
         Control("subsample", 1, [0.5, 1]),
         Control("measure", "total_gain", MEASURES),
     ]
-    return Scene(f"The scores and ranks of four columns in {RUNS} runs.", [view], controls, 450)
+    return Scene(f"The scores and ranks of four columns in {RUNS} runs.", [view], controls, 460)
 
 
 def _shown(runs: list[Scores], measure: str) -> Markup:
@@ -72,8 +72,8 @@ def _shown(runs: list[Scores], measure: str) -> Markup:
 
 
 def _values_plot(measure: str, values: np.ndarray) -> Markup:
-    title = f"{measure}: a grey line joins the scores of one run"
-    plot = Plot(padded([0, *values.ravel()], 0.04), (-3.4, 0.4), 460, 190, title, yticks=PLACES)
+    title = f"{measure}: a grey line joins one run"
+    plot = Plot(padded([0, *values.ravel()], 0.04), (-3.4, 0.4), 400, 180, title, yticks=PLACES)
     for run in values:
         plot.line(run, PLACES, "xt-thin xt-faint")
     for feature, scores in enumerate(values.T):
@@ -86,7 +86,7 @@ def _values_plot(measure: str, values: np.ndarray) -> Markup:
 def _ranks_plot(measure: str, values: np.ndarray) -> Markup:
     places = {1: "1st", 2: "2nd", 3: "3rd", 4: "4th"}
     title = "how often each column took each rank"
-    plot = Plot((0.5, 4.5), (-3.5, 0.5), 320, 190, title, xticks=places, yticks=PLACES)
+    plot = Plot((0.5, 4.5), (-3.5, 0.5), 320, 180, title, xticks=places, yticks=PLACES)
     ranked = np.array([ranks(run) for run in values])
     for feature in range(len(NAMES)):
         for place, times in zip(*np.unique(ranked[:, feature], return_counts=True)):

@@ -37,10 +37,10 @@ def shap_pushes(*, example: Example | None = None) -> Scene:
 
 def _row_plot(model: Asked, names: list[str], start: float, pushes: np.ndarray) -> Markup:
     unit = "margin" if model.objective is LOGISTIC else "prediction"
-    last, span = -len(names), padded([start, *(start + pushes.cumsum())], 0.3)
+    last, span = -len(names), padded([start, *(start + pushes.cumsum())], 0.5)
     places = {1: "average row", **{-i: name for i, name in enumerate(names)}, last: "this row"}
-    height = 120 + 34 * len(names)
-    plot = Plot(span, (last - 0.5, 1.5), 500, height, "One row's pushes", unit, yticks=places)
+    height = 100 + 30 * len(names)
+    plot = Plot(span, (last - 0.5, 1.5), 410, height, "One row's pushes", unit, yticks=places)
     at = start
     plot.line((at, at), (1, 0), "xt-thin")
     for feature, push in enumerate(pushes.tolist()):
@@ -59,10 +59,11 @@ def _row_plot(model: Asked, names: list[str], start: float, pushes: np.ndarray) 
 def _all_plot(model: Asked, pushes: np.ndarray, row: int) -> Markup:
     features = len(model.columns)
     sizes = abs(pushes).mean(axis=0)
+    names = {-i: shortened(column.name, 7.5) for i, column in enumerate(model.columns)}
     title = f"The pushes of {min(SHOWN, len(pushes))} rows"
     span = padded([0, *pushes[:SHOWN].ravel()])
-    height = 120 + 34 * features
-    plot = Plot(span, (-features - 0.5, 1.5), 290, height, title, "push", yticks={}, right=80)
+    height = 100 + 30 * features
+    plot = Plot(span, (-features - 0.5, 1.5), 330, height, title, "push", yticks=names, right=80)
     plot.line((0, 0), plot.ys, "xt-thin")
     plot.text(span[1], 1, "mean |SHAP|", "end", (76, 4), "xt-small")
     for feature in range(features):

@@ -44,13 +44,13 @@ def copied_column() -> Scene:
 def _shares_plot(scores: Scores) -> Markup:
     measures = {0: "total_gain", -1: "mean |SHAP|", -2: "permutation"}
     percents = {0: "0", 0.5: "50%", 1: "100%"}
-    plot = Plot((0, 1), (-2.5, 0.5), 560, 140, "Who gets the credit?", None, percents, measures)
+    plot = Plot((0, 1), (-2.5, 0.5), 410, 125, "Who gets the credit?", None, percents, measures)
     for place, measure in measures.items():
         shares = np.maximum(scores[measure], 0) / np.maximum(scores[measure], 0).sum()
         for feature, (share, end) in enumerate(zip(shares, shares.cumsum())):
             style = f"{tint(feature)};opacity:0.55"
             plot.box((end - share, end), (place - 0.4, place + 0.4), "xt-block", style=style)
-            if share > 0.11:
+            if share > 0.16:
                 plot.text(end - share / 2, place, COPIES[feature], shift=(0, 4), kind="xt-bare")
     return plot.svg("Each column's share of three measures. The table has the numbers.")
 
