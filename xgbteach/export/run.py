@@ -37,9 +37,7 @@ def run(notebook: NotebookNode, path: Path, config: Config) -> Widgets:
     client.nb = notebook
     client.km = _kernel(client.kernel_name)
     client.widget_registry["@jupyter-widgets/output"]["OutputModel"] = ListeningOutput
-    # Where this is set, a figure takes the notebook to be open in JupyterLab.
-    environment = {key: os.environ[key] for key in os.environ if key != "JPY_SESSION_NAME"}
-    with client.setup_kernel(cwd=path.parent, env=environment, cleanup_kc=True):
+    with client.setup_kernel(cwd=path.parent, env=_environment(), cleanup_kc=True):
         for index, cell in enumerate(notebook.cells):
             line = cell.source.strip().partition("\n")[0]
             _execute(client, index, f"{path.name}, cell {cell.number} ({line})")
@@ -47,6 +45,14 @@ def run(notebook: NotebookNode, path: Path, config: Config) -> Widgets:
         if shown := widgets.shown_in(notebook.cells):
             widgets.figures = _freeze(client, shown, f"{path.name}, while its figures were saved")
     return widgets
+
+
+def _environment() -> dict[str, str]:
+    # Kernels run side by side, so XGBoost's idle threads should sleep, and not spin.
+    environment = {"OMP_WAIT_POLICY": "passive", **os.environ}
+    # With this set, figures would take the notebook to be open, and show its saved answers.
+    environment.pop("JPY_SESSION_NAME", None)
+    return environment
 
 
 def _kernel(name: str) -> AsyncKernelManager:
