@@ -33,7 +33,7 @@ FRAMES = """() => [...document.querySelectorAll("[type=range]")].flatMap((input)
   return Array.from({ length: input.max - input.min + 1 }, (_, stop) => {
     const start = performance.now();
     input.value = Number(input.min) + stop;
-    input.dispatchEvent(new Event("input"));
+    input.dispatchEvent(new Event("input", { bubbles: true }));
     document.body.offsetHeight;
     return (performance.now() - start) / 1000;
   });
@@ -58,9 +58,11 @@ def run(folder):
             f"`worksheet --count {count}`",
             *timed(ours("worksheet", "--count", count, "-o", folder)),
         )
+    sheets = ours("worksheet", "--table", table(folder, 40), "-o", folder / "own")
+    report("`worksheet --table`, 30 sheets of 40 rows", *timed(sheets))
     for rows in (300, 200_000):
         path = table(folder, rows)
-        command = ours("report", path, "-o", folder / "report.html")
+        command = ours("report", path, "-o", folder / f"{rows}.html")
         compare(
             f"`report`, {rows:,} rows",
             command,

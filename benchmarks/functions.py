@@ -7,10 +7,11 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import xgboost as xgb
+from sklearn.inspection import permutation_importance
 from timing import compare, large, report, timed
 
 import xgbteach as xt
-from xgbteach.models.scores import METRICS
+from xgbteach.core.metrics import METRICS
 
 
 def drawn(draw):
@@ -71,6 +72,20 @@ def model_functions(size, booster, X, y):
         compare(f"`{name}`, {size}", ours, baseline, theirs)
 
 
+def held_out():
+    """Five true columns among 50, on 200 trees and 10,000 held-out rows."""
+    rng = np.random.default_rng(3)
+    X = rng.integers(0, np.arange(2, 52), (20_000, 50)).astype("f4")
+    y = (X[:, :5] / np.arange(2, 7)).sum(axis=1) + rng.normal(size=len(X))
+    model, new = xgb.XGBRegressor(n_estimators=200).fit(X[::2], y[::2]), (X[1::2], y[1::2])
+    compare(
+        "`held_out_gain`, 50 columns",
+        lambda: xt.held_out_gain(model, *new),
+        "`permutation_importance`",
+        lambda: permutation_importance(model, *new),
+    )
+
+
 def table(folder, rows):
     rng = np.random.default_rng(2)
     frame = pd.DataFrame(rng.normal(size=(rows, 12)).round(4)).add_prefix("x")
@@ -101,6 +116,7 @@ def run(folder):
         "`trees_to_dataframe`",
         booster.trees_to_dataframe,
     )
+    held_out()
     for rows in (300, 500_000):
         path = table(folder, rows)
         compare(
@@ -112,6 +128,8 @@ def run(folder):
             ),
         )
     for name, call in {
+        "lab": xt.lab,
+        "seed_ranks": xt.seed_ranks,
         "walkthrough": xt.walkthrough,
         "exercise": lambda: xt.exercise("split_gain"),
         "check": lambda: xt.check("cover_of", lambda p: (p * (1 - p)).sum()),

@@ -44,7 +44,11 @@ def run(folder):
     booster, X, y = large()
     few = booster[:100]
     measure("`splits`, 100 → 1,000 trees", *(partial(xt.splits, b) for b in (few, booster)))
-    for name, call in (("replay", xt.replay), ("explore", explore)):
+    for name, call in (
+        ("replay", xt.replay),
+        ("held_out_gain", xt.held_out_gain),
+        ("explore", explore),
+    ):
         measure(f"`{name}`, 100 → 1,000 trees", *(partial(call, b, X, y) for b in (few, booster)))
         by_rows = (partial(call, few, X[:n], y[:n]) for n in (10_000, 100_000))
         measure(f"`{name}`, 10,000 → 100,000 rows", *by_rows)

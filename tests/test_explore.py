@@ -224,7 +224,7 @@ def test_a_callers_names_stay_text():
 # In each class, follows a share of the scores to their splits and trees, and walks through the
 # trees. Lists the buttons after which nothing happens.
 CRAWL = """() => {
-  const root = document.querySelector(".xt"), dead = [];
+  const root = document.querySelector(".xt-frozen .xt"), dead = [];
   const all = (selector) => [...root.querySelectorAll(selector)];
   const said = (selector) => root.querySelector(selector)?.textContent;
   const named = (words) => all(".xt-head button").find((b) => b.textContent.includes(words));

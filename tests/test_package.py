@@ -40,7 +40,7 @@ def test_the_wheel_holds_the_course_and_runs_every_export(tmp_path):
     ]:
         result = cli(*arguments, **options)
         assert (result.returncode, result.stderr) == (0, "")
-    assert len(list((tmp_path / "out").iterdir())) == 4
+    assert len(list((tmp_path / "out").iterdir())) == 5
 
 
 def test_help_and_import_load_nothing_heavy():
@@ -100,7 +100,7 @@ def test_an_editor_completes_the_public_names_with_their_arguments():
 
 def test_every_public_name_loads_and_is_documented():
     documented = re.findall(
-        r"`(?:xt\.)?(\w+)\(", " ".join(p.read_text("utf-8") for p in ROOT.glob("docs/*.md"))
+        r"(?:`|xt\.)(\w+)\(", " ".join(p.read_text("utf-8") for p in ROOT.glob("docs/*.md"))
     )
     assert all(getattr(xt, name).__doc__ for name in xt.__all__)
     assert set(xt.__all__) <= set(documented)

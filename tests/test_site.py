@@ -127,8 +127,11 @@ def test_warnings_and_removals_are_one_line_each(ran, tmp_path, capsys):
     said = capsys.readouterr()
     [warning] = said.err.splitlines()
     assert "a.ipynb, cell 1" in warning and "a.ipynb, cell 2" in said.out
-    handout(path, "-o", tmp_path)
-    assert "a.html had no solutions" in capsys.readouterr().err
+    cleaned = (tmp_path / "a.html").read_bytes()
+    assert "a.html has no solutions" in refusal(path, "-o", tmp_path)
+    assert (tmp_path / "a.html").read_bytes() == cleaned
+    handout(path, "-o", tmp_path, "--force")
+    assert (tmp_path / "a.html").read_bytes() != cleaned
 
 
 @pytest.mark.slow

@@ -44,6 +44,10 @@ def write_handouts(
     for target, source in sources.items():
         was_cleaned = files.is_from(target, source + CLEANED)
         files.guard(target, source + CLEANED if was_cleaned else source, force)
+        if was_cleaned and not (no_solutions or force):
+            raise ValueError(
+                f"{target} has no solutions in it: give --no-solutions, or add them with --force."
+            )
     output.mkdir(parents=True, exist_ok=True)
 
     if not notebooks:
@@ -139,8 +143,6 @@ def _write(handout: Handout, course: Course, target: Path, source: str) -> None:
         warnings.warn(line, stacklevel=1)
     if not handout.setting.solutions:
         source += CLEANED
-    elif files.is_from(target, source + CLEANED):
-        warnings.warn(f"{target} had no solutions in it, and now has them.", stacklevel=1)
     files.write(target, html, source)
 
 
