@@ -35,7 +35,7 @@ async def student(client, view, start):
     for move in range(1, MOVES + 1):
         await asyncio.sleep(start + move - time.perf_counter())
         state = opening | {"data_seed": 3 * move}
-        answered = await ask({"method": "update", "state": {"state": state}, "buffer_paths": []})
+        answered = await ask({"method": "custom", "content": {"state": state}})
         times.append(answered - (start + move))
         around = [
             state | {name: state[name] + 1} for name in ("max_depth", "data_seed", "label_seed")

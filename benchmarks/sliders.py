@@ -79,7 +79,7 @@ COUNT_FRAMES = """(figure) => {
 }"""
 UP, DOWN = ["ArrowRight"], ["ArrowLeft"]
 FIGURES = {  # code: the slider, and its moves to states that it has not shown
-    "xt.lab(1, example=wide)": ("max_depth", UP * 4),
+    "xt.lab(1, example=wide)": ("max_depth", UP * 2),
     "xt.be_the_tree()": ("cut", UP * 7),
     "xt.regularise()": ("reg_lambda", UP * 4),
     "xt.boosting()": ("rounds", UP * 20),
@@ -107,7 +107,7 @@ class Notebook:
         server.run(page, name, SETUP + WIDE, *cells)
 
     def cell(self, number):
-        cell = self.page.locator(".jp-CodeCell").nth(number + 1).locator(".jp-OutputArea")
+        cell = self.page.locator(".jp-CodeCell").nth(number + 1).locator(".jp-Cell-outputArea")
         cell.evaluate("el => el.scrollIntoView({block: 'start'})")
         return cell
 

@@ -6,7 +6,7 @@ import numpy as np
 from markupsafe import Markup
 
 from ..core.metrics import Scores, leaders
-from .markup import Content, html, tag, together
+from .markup import html, tag, together
 from .rows import table
 from .text import chip, joined, num, tint
 
@@ -33,19 +33,23 @@ def scores_table(
         value = scores[measure][feature]
         if np.isnan(value):
             return tag("td", tag("div", "–"))
-        content: list[Content] = [num(value), bar(value, top[measure])]
         label = f"{measure} of {names[feature]}: {num(value)}"
+        star, under = None, bar(value, top[measure])
         if lead[measure][feature]:
-            content.insert(0, STAR)
+            star = STAR
             label += ", leader"
-        if before and (old := num(before[measure][feature])) != num(value):
-            content.append(tag("small", f"was {old}", class_="xt-was"))
+        old = num(before[measure][feature]) if before else num(value)
+        if old != num(value):
+            under = tag("small", f"was {old}", class_="xt-was")
             label += f", was {old}"
         if not pickable:
-            return tag("td", tag("div", content))
-        return tag(
-            "td", tag("button", content, data_pick=f"f{feature}.{measure}", aria_label=label)
-        )
+            return tag("td", tag("div", star, num(value), under))
+        button = {
+            "class_": "xt-changed" if old != num(value) else None,
+            "data_pick": f"f{feature}.{measure}",
+            "aria_label": label,
+        }
+        return tag("td", tag("button", star, num(value), under, **button))
 
     def line(feature: int) -> Markup:
         name = chip(feature, names[feature])

@@ -51,8 +51,7 @@ class Figure(ipywidgets.VBox):
         empty = frame(scene, scene.controls, self.state, [None] * len(parts))
         self.view = View(frame=empty, plan=plan(scene, scene.controls), state=self.state)
         self.view.add_traits(**{name: trait.tag(sync=True) for name, trait in parts.items()})
-        self.view.observe(self._moved_in_browser, "state")
-        self.view.on_msg(self._draw_ahead)
+        self.view.on_msg(self._answer)
         super().__init__([self.view])
         self.add_class("xt-live")
         OPEN[self.model_id] = self
@@ -120,18 +119,22 @@ class Figure(ipywidgets.VBox):
         if drawn:
             self.view.cheap = perf_counter() - started < CHEAP
 
-    def _moved_in_browser(self, change: Any) -> None:
-        if change["new"] == self.state:
-            return
+    def _answer(self, _: View, request: dict[str, Any], __: Any) -> None:
+        """The browser asks for a state, or for some states ahead. It counts the replies."""
+        reply: dict[str, Any] = {"ahead": []} if "ahead" in request else {}
         try:
-            self._show(change["new"])
+            if "ahead" in request:
+                reply["ahead"] = self._draw_ahead(request["ahead"])
+            else:
+                self._show(request["state"])
         except ValueError as error:  # such as a typed label that XGBoost cannot take
-            self._show(self.state)
-            self.view.send({"error": str(error)})
+            reply["error"] = str(error)
+        finally:
+            self.view.send(reply)
 
-    def _draw_ahead(self, _: View, wanted: dict[str, list[State]], __: Any) -> None:
+    def _draw_ahead(self, states: list[State]) -> list[Any]:
         started, drawn = perf_counter(), []
-        for state in wanted["ahead"]:
+        for state in states:
             if perf_counter() - started > SPARE:
                 break
             for i, part in enumerate(self.scene.parts):
@@ -141,7 +144,7 @@ class Figure(ipywidgets.VBox):
                     drawn.append([i, values, markup])
                     if len(self._ahead[i]) > 32:
                         del self._ahead[i][next(iter(self._ahead[i]))]
-        self.view.send({"ahead": drawn})
+        return drawn
 
     def _widget(self, control: Control) -> ipywidgets.ValueWidget:
         values = control.values

@@ -1,6 +1,7 @@
 // A figure's controls, and the one lookup from their state to each part's markup.
 // A page fills the lookup when it opens. In Jupyter the kernel fills it, through live.js.
 
+const PATIENCE = 400; // milliseconds that a picture may lag behind its controls before it fades
 const NO_PLAN = { opening: {}, moves: {}, inputs: [] };
 
 // `kernel` is told of each new state. Without one, only states in the lookup can be reached.
@@ -9,6 +10,7 @@ function operate(root, plan, kernel) {
   const fields = all(root, ".xt-bar [data-control]");
   const lookup = plan.inputs.map(() => new Map());
   const shown = [];
+  let fading;
   const closing = new AbortController();
   const key = (i, state) => JSON.stringify(plan.inputs[i].map((name) => state[name]));
   const stopOf = (name) => plan.moves[name].findIndex((move) => move[name] === figure.state[name]);
@@ -45,28 +47,37 @@ function operate(root, plan, kernel) {
       kernel?.(next);
     },
 
-    // A part that is not in the lookup shows `meanwhile`, or stays, and soon fades.
-    show(state, meanwhile = []) {
+    // A part that is not in the lookup shows what is given for it `meanwhile`, or else stays.
+    show(state, meanwhile) {
       figure.state = state;
       fields.forEach(showField);
       lookup.forEach((known, i) => {
-        const markup = known.get(key(i, state)) ?? meanwhile[i] ?? shown[i];
+        const markup = known.get(key(i, state)) ?? meanwhile?.[i] ?? shown[i];
         if (markup !== shown[i]) paint(parts[i], (shown[i] = markup));
       });
-      if (figure.holds(state)) figure.drawn = state;
-      root.classList.toggle("xt-waiting", !figure.holds(state));
-      if (meanwhile.length) for (const fading of root.lastElementChild.getAnimations()) fading.currentTime = 0;
+      const whole = figure.holds(state);
+      if (whole) figure.drawn = state;
+      root.classList.toggle("xt-waiting", !whole);
+      if (whole || meanwhile) stopFading();
+      if (!whole) fading ??= setTimeout(() => root.classList.add("xt-faded"), PATIENCE);
       root.dispatchEvent(new Event("painted"));
     },
   };
+
+  function stopFading() {
+    clearTimeout(fading);
+    fading = null;
+    root.classList.remove("xt-faded");
+  }
 
   function showField(field) {
     const name = field.dataset.control;
     const stop = stopOf(name);
     const slider = field.querySelector("input");
     if (slider) {
+      const words = String(figure.state[name]).replace("-", "−");
       slider.value = stop;
-      slider.ariaValueText = field.lastElementChild.textContent = String(figure.state[name]).replace("-", "−");
+      if (slider.ariaValueText !== words) slider.ariaValueText = field.lastElementChild.textContent = words;
     }
     for (const select of all(field, "select")) select.selectedIndex = stop;
     for (const button of all(field, "[data-stop]"))

@@ -2,67 +2,77 @@
 
 const LOOK_AHEAD = [1, 2, 3, 4]; // stops, in the direction that a control last moved
 const NO_KERNEL = "No kernel is running this figure. To work it, choose Run → Run All Cells.";
+// A Jupyter server holds a reply back until its last message is acknowledged. TCP starts to delay
+// that by 40 ms once a page sends soon after it receives. So a further request for spare states
+// waits, and in a drag a second request may leave early, which carries the acknowledgement.
+const PAUSE = 250; // milliseconds
+const IN_FLIGHT = 2;
 
 function render({ model, el }) {
   el.innerHTML = model.get("frame");
   const root = el.firstElementChild;
   const plan = model.get("plan");
-  const names = Object.keys(plan.moves);
+  let unanswered = 0;
+  let unsent = false;
   let inUse = false; // nothing is drawn ahead for a figure that nobody has come near
   let asking = false;
+  let pause;
 
   const figure = operate(root, plan, (state) => {
-    model.set("state", state);
-    model.save_changes();
-    askAhead();
+    unsent = true;
+    // A message sets Jupyter to work, so one that the picture does not wait for follows the frame.
+    if (figure.holds(state)) requestAnimationFrame(() => setTimeout(tell));
+    else tell();
   });
+
+  function tell() {
+    if (!unsent || unanswered >= IN_FLIGHT) return;
+    unsent = false;
+    unanswered++;
+    model.send({ state: figure.state });
+    askAhead();
+  }
 
   function neighbours() {
     const [moved, way] = figure.heading ?? [];
     const onward = moved ? LOOK_AHEAD.map((stops) => [moved, way * stops]) : [];
-    const around = names.flatMap((name) => [[name, 1], [name, -1]]);
-    const steps = [...onward, ...around];
-    const states = steps.map((step) => figure.after(...step)).filter((state) => state && !figure.holds(state));
-    return [...new Map(states.map((state) => [JSON.stringify(state), state])).values()];
+    const around = Object.keys(plan.moves).flatMap((name) => [[name, 1], [name, -1]]);
+    const states = [...onward, ...around].map((step) => figure.after(...step));
+    const lacking = states.filter((state) => state && !figure.holds(state));
+    return [...new Map(lacking.map((state) => [JSON.stringify(state), state])).values()];
   }
 
   // Never while a real request waits, a drag is under way, or an earlier batch is being drawn.
   function askAhead() {
-    if (!inUse || asking || !model.get("cheap") || !figure.holds(figure.state)) return;
+    if (!inUse || asking || unsent || !model.get("cheap") || !figure.holds(figure.state)) return;
     if (root.matches(".xt-asleep, .xt-dragging")) return;
     const ahead = neighbours();
     asking = ahead.length > 0;
     if (asking) model.send({ ahead });
   }
 
-  const listeners = {
-    "change:state": () => figure.show(model.get("state")),
-    comm_live_update: () => setTimeout(followKernel),
-    "msg:custom": ({ ahead, error }) => {
-      if (error) return figure.say(error);
-      for (const part of ahead) figure.learn(...part);
-      asking = false;
-      if (root.matches(".xt-waiting")) figure.show(figure.state);
-      if (ahead.length) askAhead();
-    },
-  };
-  plan.inputs.forEach((_, i) => {
-    figure.learn(i, ...model.get(`part${i}`));
-    listeners[`change:part${i}`] = () => {
-      const [values, markup] = model.get(`part${i}`);
-      figure.learn(i, values, markup);
-      figure.show(figure.state, Object.assign([], { [i]: markup }));
-      askAhead();
-    };
-  });
-  for (const [event, listener] of Object.entries(listeners)) model.on(event, listener);
-  figure.show(model.get("state"));
+  // Once it has answered every request, the kernel's state is the true one.
+  function follow() {
+    if (!unanswered && !unsent) figure.show(model.get("state"));
+  }
 
-  for (const event of ["pointerenter", "focusin"])
-    root.addEventListener(event, () => {
-      inUse = true;
-      askAhead();
-    });
+  function hear({ ahead, error }) {
+    if (ahead) {
+      asking = false;
+      for (const [i, values, markup] of ahead) {
+        figure.learn(i, values, markup);
+        prepare(markup);
+      }
+      if (root.matches(".xt-waiting")) figure.show(figure.state);
+    } else {
+      unanswered = Math.max(0, unanswered - 1); // another view of the figure may have asked
+      if (error) figure.say(error);
+      tell();
+      follow();
+    }
+    clearTimeout(pause);
+    if (ahead?.length !== 0) pause = setTimeout(askAhead, PAUSE);
+  }
 
   // ipywidgets gives a box this class when its kernel has gone, or was never there.
   function followKernel() {
@@ -76,6 +86,28 @@ function render({ model, el }) {
   }
   const watcher = new ResizeObserver(followKernel); // it first fires when the figure joins the page
   watcher.observe(root);
+
+  const listeners = {
+    "change:state": follow,
+    "msg:custom": hear,
+    comm_live_update: () => setTimeout(followKernel),
+  };
+  plan.inputs.forEach((_, i) => {
+    figure.learn(i, ...model.get(`part${i}`));
+    listeners[`change:part${i}`] = () => {
+      const [values, markup] = model.get(`part${i}`);
+      figure.learn(i, values, markup);
+      figure.show(figure.state, { [i]: markup });
+    };
+  });
+  for (const [event, listener] of Object.entries(listeners)) model.on(event, listener);
+  follow();
+
+  for (const event of ["pointerenter", "focusin"])
+    root.addEventListener(event, () => {
+      inUse = true;
+      askAhead();
+    });
 
   return () => {
     watcher.disconnect();

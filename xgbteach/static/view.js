@@ -26,6 +26,7 @@ behaviours.push((root, figure) => {
       el.classList.toggle("xt-lit", light !== "" && el.dataset.lit.split(" ").includes(light));
     const panels = all(root, "[data-when]");
     const open = panels.some((el) => el.dataset.when === picked) ? picked : "";
+    root.classList.toggle("xt-picking", open !== "");
     for (const el of panels) el.hidden = el.dataset.when !== open;
   }
 
@@ -83,13 +84,24 @@ function worksControl({ key, target, shiftKey, ctrlKey, metaKey }) {
   return target.matches("input, select") || /^(Enter| |Arrow.*)$/.test(key);
 }
 
-const parsed = document.createElement("template");
+const prepared = new Map(); // markup that is likely to be shown soon, parsed in spare time
+
+function parsedFrom(markup) {
+  const holder = document.createElement("div");
+  holder.innerHTML = markup;
+  return holder;
+}
+
+function prepare(markup) {
+  prepared.set(markup, parsedFrom(markup));
+  if (prepared.size > 20) prepared.delete(prepared.keys().next().value);
+}
 
 // Puts markup in a part. If that removes what had the focus, the part keeps it.
 function paint(part, markup) {
   const focused = part.contains(document.activeElement);
-  parsed.innerHTML = markup;
-  patch(part, parsed.content);
+  patch(part, prepared.get(markup) ?? parsedFrom(markup));
+  prepared.delete(markup); // patching takes nodes out of it
   if (focused && !part.contains(document.activeElement))
     part.querySelector("button, [role=button]")?.focus({ preventScroll: true });
 }
@@ -101,7 +113,7 @@ function patch(parent, source) {
   wanted.forEach((next, i) => {
     const now = parent.childNodes[i];
     if (!now) parent.append(next);
-    else if (now.nodeName !== next.nodeName) now.replaceWith(next);
+    else if (now.nodeName !== next.nodeName || (now.hidden && next.hidden)) now.replaceWith(next);
     else if (now.isEqualNode(next)) return;
     else if (now.nodeType === Node.TEXT_NODE) now.data = next.data;
     else {
