@@ -88,6 +88,7 @@ def run(folder):
         for path in sorted((folder / "handouts").glob("0*")):
             page.goto(path.as_uri())
             page.wait_for_selector("fieldset[disabled]", state="detached")
-            times = page.evaluate(FRAMES)
+            if not (times := page.evaluate(FRAMES)):
+                continue
             facts = f"slowest {1000 * max(times):.1f} ms; {path.stat().st_size / 1e6:.2f} MB"
             report(f"a slider in handout {path.name[:2]}", median(times), facts)

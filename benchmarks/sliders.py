@@ -117,14 +117,14 @@ class Notebook:
         act()
         return self.page.evaluate("window.painted")
 
-    def moves(self, number, name, keys):
-        """About five presses a second, off the beat of the frames."""
+    def moves(self, number, name, keys, pause=200):
+        """Presses about `pause` milliseconds apart, off the beat of the frames."""
         cell = self.cell(number)
         theirs = cell.locator(".widget-hslider", has_text=name).locator(".noUi-handle")
         control = cell.get_by_label(name, exact=True).and_(cell.locator("input")).or_(theirs)
         control.focus()
         self.page.wait_for_timeout(700)
-        pauses = np.random.default_rng().uniform(160, 240, len(keys))
+        pauses = np.random.default_rng().uniform(0.8 * pause, 1.2 * pause, len(keys))
         press = self.page.keyboard.press
         return [self.timed(control, lambda k=k: press(k), p) for k, p in zip(keys, pauses)]
 
@@ -149,7 +149,7 @@ def the_lab(server, page):
     for _ in range(4):
         for cell in range(3):
             times[cell] += book.moves(cell, "data_seed", UP * 10)
-        times[3] += book.moves(3, "data_seed", ["PageUp"] * 9)
+        times[3] += book.moves(3, "data_seed", ["PageUp"] * 9, pause=1000)
         book.moves(3, "label_seed", ["PageUp"])
         book.moves(3, "data_seed", ["Home"])
     step, plots, drawing, jump = map(median, times)

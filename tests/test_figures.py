@@ -169,9 +169,16 @@ def test_only_cheap_states_are_drawn_ahead(monkeypatch):
     figure.view._handle_custom_msg({"ahead": [{"n": 1}, {"n": 2}]}, [])
     figure.set(n=1)
     assert drawn == [0, 1, 2] and figure.html == "1"
-    monkeypatch.setattr("xgbteach.show.live.CHEAP", 0)
-    figure.set(n=5)
-    assert not figure.view.cheap
+    figure.scene.slow = True
+    figure.view._handle_custom_msg({"ahead": [{"n": 5}]}, [])
+    assert drawn == [0, 1, 2]
+
+
+def test_a_request_that_cannot_be_drawn_is_answered_and_changes_nothing():
+    lab = xt.lab()
+    opening = lab.html
+    lab.view._handle_custom_msg({"state": lab.state | {"edits": [[0, [[2, 1e30]]]]}}, [])
+    assert (lab.view.answers, lab.view.state["edits"], lab.html) == (1, [], opening)
 
 
 def test_a_page_opens_where_the_figure_stands():

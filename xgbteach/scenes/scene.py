@@ -62,6 +62,7 @@ class Scene:
     controls: Sequence[Control] = ()
     height: int = 0  # of the still picture, in pixels; without it the caption stands in
     reset: bool = False
+    slow: bool = False  # a state takes more than a frame or so, so none is drawn ahead
     example: Callable[..., Example] | None = None  # the rows on show, from the controls it names
     moved: Callable[[State], None] | None = None  # told of each new state, in Jupyter
 

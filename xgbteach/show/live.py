@@ -20,9 +20,8 @@ from .frame import frame, plan
 from .still import still
 
 OPEN: dict[str, "Figure"] = {}  # by widget id, for an export to find
-# Seconds. States are drawn ahead only if one takes less than the first, and at most the second
-# is spent on them at a time, so that a real move never has long to wait.
-CHEAP, SPARE = 0.02, 0.012
+SPARE = 0.012  # seconds spent on states ahead at a time, so that a real move never waits long
+KEPT = 32  # states drawn ahead, so that none is drawn twice
 
 
 class View(anywidget.AnyWidget):
@@ -33,7 +32,7 @@ class View(anywidget.AnyWidget):
     frame = traitlets.Unicode().tag(sync=True)
     plan: Any = traitlets.Dict().tag(sync=True)
     state: Any = traitlets.Dict().tag(sync=True)
-    cheap = traitlets.Bool(True).tag(sync=True)
+    answers = traitlets.Int(0).tag(sync=True)  # counts the requests for a state
 
 
 class Figure(ipywidgets.VBox):
@@ -100,49 +99,56 @@ class Figure(ipywidgets.VBox):
     def _values(self, part: int, state: State) -> list[Any]:
         return [state[name] for name in self._inputs[part]]
 
-    def _show(self, state: State) -> None:
+    def _show(self, state: State, **more: Any) -> None:
         """Draw first, so that a state which cannot be drawn leaves the figure as it was."""
-        started, drawn = perf_counter(), False
-        for i, part in enumerate(self.scene.parts):
+        traits = {"state": state} | more
+        for i in range(len(self.scene.parts)):
             values = self._values(i, state)
-            if values == getattr(self.view, f"part{i}")[0]:
-                continue
-            ready = self._ahead[i].pop(json.dumps(values), None)
-            drawn = drawn or ready is None
-            for markup in frames(part, state) if ready is None else [ready]:
-                setattr(self.view, f"part{i}", [values, markup])
-        self.view.state = self.state = state
+            if values != getattr(self.view, f"part{i}")[0]:
+                ready = self._ahead[i].pop(json.dumps(values), None)
+                traits[f"part{i}"] = [values, self._draw(i, state) if ready is None else ready]
+        self.state = state
+        with self.view.hold_sync():  # in one message
+            for name, value in traits.items():
+                setattr(self.view, name, value)
         for name, widget in self.__dict__.get("controls", {}).items():
             widget.value = state[name]
         if self.scene.moved:
             self.scene.moved(state)
-        if drawn:
-            self.view.cheap = perf_counter() - started < CHEAP
+
+    def _draw(self, i: int, state: State) -> Markup:
+        """A part's markup. Its progress, if it has any, is shown on the way."""
+        drawn = frames(self.scene.parts[i], state)
+        markup = next(drawn)
+        for following in drawn:
+            setattr(self.view, f"part{i}", [self._values(i, state), markup])
+            markup = following
+        return markup
 
     def _answer(self, _: View, request: dict[str, Any], __: Any) -> None:
-        """The browser asks for a state, or for some states ahead. It counts the replies."""
-        reply: dict[str, Any] = {"ahead": []} if "ahead" in request else {}
+        """The browser asks for a state, or for some states ahead. Every request gets an answer."""
+        if "ahead" in request:
+            self.view.send({"ahead": self._draw_ahead(request["ahead"])})
+            return
+        answers = self.view.answers + 1
         try:
-            if "ahead" in request:
-                reply["ahead"] = self._draw_ahead(request["ahead"])
-            else:
-                self._show(request["state"])
-        except ValueError as error:  # such as a typed label that XGBoost cannot take
-            reply["error"] = str(error)
-        finally:
-            self.view.send(reply)
+            self._show(request["state"], answers=answers)
+        except Exception as error:  # such as a typed label that XGBoost cannot take
+            self.view.answers = answers
+            self.view.send({"error": str(error)})
 
     def _draw_ahead(self, states: list[State]) -> list[Any]:
+        """As many of `states` as there is spare time for: each part's number, inputs and markup."""
         started, drawn = perf_counter(), []
         for state in states:
-            if perf_counter() - started > SPARE:
+            if self.scene.slow or perf_counter() - started > SPARE:
                 break
             for i, part in enumerate(self.scene.parts):
                 values = self._values(i, state)
                 if values != self._values(i, self.state):
                     markup = self._ahead[i][json.dumps(values)] = render(part, state)
                     drawn.append([i, values, markup])
-                    if len(self._ahead[i]) > 32:
+                    if len(self._ahead[i]) > KEPT:
                         del self._ahead[i][next(iter(self._ahead[i]))]
         return drawn
 

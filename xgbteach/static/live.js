@@ -13,9 +13,11 @@ function render({ model, el }) {
   const root = el.firstElementChild;
   const plan = model.get("plan");
   let unanswered = 0;
+  let counted = model.get("answers");
   let unsent = false;
   let inUse = false; // nothing is drawn ahead for a figure that nobody has come near
   let asking = false;
+  let slow = false; // the kernel draws nothing ahead for this figure
   let pause;
 
   const figure = operate(root, plan, (state) => {
@@ -44,7 +46,7 @@ function render({ model, el }) {
 
   // Never while a real request waits, a drag is under way, or an earlier batch is being drawn.
   function askAhead() {
-    if (!inUse || asking || unsent || !model.get("cheap") || !figure.holds(figure.state)) return;
+    if (!inUse || slow || asking || unsent || !figure.holds(figure.state)) return;
     if (root.matches(".xt-asleep, .xt-dragging")) return;
     const ahead = neighbours();
     asking = ahead.length > 0;
@@ -56,22 +58,30 @@ function render({ model, el }) {
     if (!unanswered && !unsent) figure.show(model.get("state"));
   }
 
-  function hear({ ahead, error }) {
-    if (ahead) {
-      asking = false;
-      for (const [i, values, markup] of ahead) {
-        figure.learn(i, values, markup);
-        prepare(markup);
-      }
-      if (root.matches(".xt-waiting")) figure.show(figure.state);
-    } else {
-      unanswered = Math.max(0, unanswered - 1); // another view of the figure may have asked
-      if (error) figure.say(error);
-      tell();
-      follow();
-    }
+  function askAheadSoon() {
     clearTimeout(pause);
-    if (ahead?.length !== 0) pause = setTimeout(askAhead, PAUSE);
+    pause = setTimeout(askAhead, PAUSE);
+  }
+
+  function answered() {
+    const answers = model.get("answers");
+    unanswered = Math.max(0, unanswered - (answers - counted)); // another view may have asked too
+    counted = answers;
+    tell();
+    follow();
+    askAheadSoon();
+  }
+
+  function hear({ ahead, error }) {
+    if (error !== undefined) return figure.say(error);
+    asking = false;
+    slow = ahead.length === 0;
+    for (const [i, values, markup] of ahead) {
+      figure.learn(i, values, markup);
+      prepare(markup);
+    }
+    if (root.matches(".xt-waiting")) figure.show(figure.state);
+    askAheadSoon();
   }
 
   // ipywidgets gives a box this class when its kernel has gone, or was never there.
@@ -88,7 +98,9 @@ function render({ model, el }) {
   watcher.observe(root);
 
   const listeners = {
-    "change:state": follow,
+    // These two wait until the other traits of the same message have been heard.
+    "change:state": () => queueMicrotask(follow),
+    "change:answers": () => queueMicrotask(answered),
     "msg:custom": hear,
     comm_live_update: () => setTimeout(followKernel),
   };

@@ -47,7 +47,9 @@ def seed_ranks() -> Scene:
         Control("subsample", 1, [0.5, 1]),
         Control("measure", "total_gain", MEASURES),
     ]
-    return Scene(f"The scores and ranks of four columns in {RUNS} runs.", [view], controls, 460)
+    return Scene(
+        f"The scores and ranks of four columns in {RUNS} runs.", [view], controls, 460, slow=True
+    )
 
 
 def _shown(runs: list[Scores], measure: str) -> Markup:

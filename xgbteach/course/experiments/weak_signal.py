@@ -45,7 +45,7 @@ def weak_signal(held_out: bool = False) -> Scene:
         Control("data_seed", 0, range(30), coarse=range(3)),
     ]
     caption = "One true signal among three columns of noise, as the rounds add up."
-    return Scene(caption, [view], controls, 490, reset=True)
+    return Scene(caption, [view], controls, 490, reset=True, slow=True)
 
 
 class History:

@@ -71,7 +71,7 @@ class Explorer:
             controls.append(Control(name, value, also=partial(_always, follows.get(name, {}))))
         parts: list[Part] = [self.overview, self.sources, self.split, self.tree, self.node]
         rows_in_view = min(7, len(self.forest.names))
-        return Scene(CAPTION, parts, controls, height=400 + 26 * rows_in_view)
+        return Scene(CAPTION, parts, controls, height=400 + 26 * rows_in_view, slow=True)
 
     def _opening(self, classes: str) -> State:
         """The largest split of the first feature. `tree` is None while no whole tree is open."""
