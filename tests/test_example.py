@@ -2,6 +2,7 @@
 
 import json
 import re
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -9,14 +10,20 @@ import pandas as pd
 import pytest
 import xgboost as xgb
 from helpers import METRICS, soup, working
+from hypothesis import example as always
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from playwright.sync_api import expect
 
 import xgbteach as xt
 from xgbteach.core.search import cuts
 from xgbteach.core.trace import Model
+from xgbteach.draw.layout import answers, condition
+from xgbteach.draw.scatter import Scale
 from xgbteach.draw.text import num
 from xgbteach.scenes.parts import CAN_GROW, leaf_reasons
+from xgbteach.show import assets
+from xgbteach.show.frozen import freeze
 
 
 def random_example(seed):
@@ -148,6 +155,68 @@ def test_the_other_figures_show_xgboosts_numbers(example):
         assert f"stored cover {num(cover)}" in figure.html
 
 
+def passes(node, cell):
+    """A split's words, read as a learner would read them."""
+    _, test = condition(node)
+    if test.startswith("<"):
+        return cell < float(test[2:].replace("−", "-"))
+    return str(cell) in test[3:].split(" or ")
+
+
+@given(examples)
+@always(xt.Example(pd.DataFrame({"c0": ["no", "no", "yes", "yes"], "y": [0, 0, 9, 9]}), "y"))
+def test_the_branches_and_the_regions_say_where_rows_go(example):
+    example = xt.Example(example.table.iloc[:, [0, -1]], "y", **example.params)
+    tree, table = Model(example).tree(), example.table
+    for node in tree.root.splits():
+        for child, answer in zip(node.children, answers(node, blanks=True)):
+            for cell in table.c0[tree.members[child.id]]:
+                if node.parts_blanks:
+                    assert pd.isna(cell) == (answer == "yes")
+                elif pd.isna(cell):
+                    assert "blank" in answer
+                else:
+                    assert passes(node, cell) == answer.startswith("yes")
+
+    page, scale = soup(xt.lab(example=example)), Scale.of(example.columns[0])
+    axis = json.loads(page.select_one("[data-axes]")["data-axes"])[0]
+    slope = np.diff(axis["pixels"])[0] / np.diff(axis["values"])[0]
+    for point, value in zip(page.select(".xt-point"), scale.positions(), strict=True):
+        x = axis["pixels"][0] + slope * (value - axis["values"][0])
+        own = page.select(f'.xt-region[data-lit$="n{tree.path(int(point["data-row"]))[-1].id}"]')
+        assert any(-1 < x - float(box["x"]) < float(box["width"]) + 1 for box in own)
+
+
+def test_a_gain_that_the_rows_do_not_give_is_not_ticked():
+    model = Model(xt.flats())
+    model.roots[0].gain *= 1.01
+    assert [node.agrees for node in model.tree().root.splits()] == [False, True, True, True]
+
+
+def test_a_page_holds_every_flip_at_every_depth_and_says_what_needs_python(offline, tmp_path):
+    labs = [freeze(xt.lab(example=example).scene) for example in (xt.lab().example, xt.flats())]
+    script = f"{assets.script()}\ndocument.querySelectorAll('figure').forEach(thaw);"
+    markup = f'<meta charset="utf-8">{"".join(labs)}<script type="module">{script}</script>'
+    (tmp_path / "labs.html").write_text(markup, "utf-8")
+    offline.goto((tmp_path / "labs.html").as_uri())
+    expect(offline.locator("fieldset[disabled]")).to_have_count(0)
+    lab, flats = offline.locator("figure").all()
+    for row, label in enumerate(xt.toy_data()[1]):
+        lab.get_by_label(f"Flip the label of row {row}").click()
+        for depth in (1, 2, 6):
+            lab.get_by_label("max_depth").fill(str(depth - 1))
+            booster = xt.lab().example.changed(row, 2, 1 - label).train(depth)
+            assert_shows(SimpleNamespace(html=lab.inner_html()), booster)
+    lab.get_by_label("Flip the label of row 9").click()
+    expect(lab.locator(".xt-was")).to_have_count(0)
+
+    for needs_python in (flats.locator(".xt-rows button"), lab.locator("[data-drag]")):
+        needs_python.first.dispatch_event("click")
+        needs_python.first.press("ArrowUp")
+    for figure in (flats, lab):
+        expect(figure.locator(".xt-status")).to_contain_text("needs Python")
+
+
 @pytest.mark.parametrize(
     ("row", "weights", "totals", "says"),
     [
@@ -215,6 +284,7 @@ def test_the_scatter_has_two_chosen_columns_or_the_target():
     assert "plotted by size and price" in single.html and "plot" not in single.controls
 
 
+@pytest.mark.filterwarnings("ignore:The titles")
 def test_a_file_as_people_save_it_gives_the_same_example(tmp_path):
     text = xt.flats().table.to_csv(index=False, sep=";").replace(";yes;2", ";Yes;2")
     (tmp_path / "flats.csv").write_text(f"Flats for sale\n\n{text}")
