@@ -16,7 +16,8 @@ TITLES = {"weight": "By weight: the garden", "total_gain": "By total_gain: the s
 
 def two_answers():
     scores = xt.importance(xt.flats().train())
-    figure, axes = plt.subplots(1, 2, figsize=(6.4, 1.55), dpi=110, layout="constrained")
+    figure, axes = plt.subplots(1, 2, figsize=(6.4, 1.7), dpi=110, layout="constrained")
+    figure.get_layout_engine().set(w_pad=0.12, h_pad=0.1)
     for ax, (metric, title) in zip(axes, TITLES.items()):
         bars = ax.barh(scores.index, scores[metric], color=[colour(i) for i in range(3)])
         ax.bar_label(bars, map(num, scores[metric]), padding=4, fontsize=12)
