@@ -20,7 +20,7 @@ from xgbteach.core.search import cuts
 from xgbteach.core.trace import Model
 from xgbteach.draw.layout import answers, condition
 from xgbteach.draw.scatter import Scale
-from xgbteach.draw.text import num
+from xgbteach.draw.text import num, signed
 from xgbteach.scenes.parts import CAN_GROW, leaf_reasons
 from xgbteach.show import assets
 from xgbteach.show.frozen import freeze
@@ -146,6 +146,21 @@ def test_the_other_figures_show_xgboosts_numbers(example):
     figure.set(row=1, rounds=5)
     prediction = by_xgboost(example, 5, max_depth=2)[0].predict(rows)[1]
     assert f"predict says {num(float(prediction))}" in soup(figure).text
+
+    booster, _ = by_xgboost(example, 20)
+    pushes = booster.predict(rows, pred_contribs=True)[0, :-1].tolist()
+    assert (
+        f"Pushes of {', '.join(map(signed, pushes))} lead" in xt.shap_pushes(example=example).html
+    )
+    margins = booster.predict(rows, output_margin=True)
+    loss = float(Model(example).objective.loss(margins, example.y).mean())
+    assert f"− {num(loss)} " in soup(xt.shuffle(example=example)).select_one(".xt-sum").text
+
+    if len(example) >= 8:
+        seen, new = example.take(slice(0, None, 2)), example.take(slice(1, None, 2))
+        held_out = xt.held_out_gain(by_xgboost(seen, 2, max_depth=1)[0], new.X, new.y)
+        shown = soup(xt.new_rows(example=example)).select(".xt-scores td:last-child")
+        assert [cell.text.lstrip("★ ") for cell in shown] == list(map(num, held_out))
 
     if example.label.words:
         figure = xt.s_curve(example=example)
