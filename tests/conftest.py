@@ -5,6 +5,8 @@ import pytest
 from hypothesis import settings
 from jupyter_lab import WINDOW, chromium, find_chromium
 
+# Two processes share the cores, and XGBoost's threads spin while they wait for each other.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 matplotlib.use("agg")
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
