@@ -97,6 +97,7 @@ def test_lesson_1_opens_on_a_picture_and_its_labs_fit_the_window(server, page):
 
 def test_flip_drag_undo_and_restart(server, page):
     figures = server.run(page, "what_if.ipynb", LAB, "xt.lab()")
+    expect(figures.locator(".xt-linked")).to_have_count(2)
     lab, other = figures.nth(0), figures.nth(1)
     note, point = lab.locator(".xt-note"), lab.locator('[data-drag][data-row="3"]')
     lab.get_by_label("Flip the label of row 3").tap()

@@ -99,7 +99,9 @@ def test_a_page_keeps_its_own_answers_until_they_are_cleared(offline, tmp_path):
 
 
 def test_answers_outlast_a_reload_run_all_and_the_server(page, tmp_path):
-    typed, chosen = page.locator("form.xt-ask").nth(0), page.locator("form.xt-ask").nth(1)
+    # By kind, and not by place: either one may be drawn first.
+    typed = page.locator("form.xt-ask:not(:has([type=radio]))").first
+    chosen = page.locator("form.xt-ask:has([type=radio])").first
 
     def assert_answers(choice):
         expect(typed.locator("input")).to_have_value("9 + 8", timeout=30_000)
