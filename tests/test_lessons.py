@@ -253,7 +253,17 @@ def test_lesson_3():
     assert cells["frame"]["_"].iloc[-1].tolist() == [7, "Leaf", -6.5]
     assert cells["weights"]["_"] == {"f0": 20}
     assert 4 * np.exp(0.01) == pytest.approx(4.04, abs=1e-3)
-    votes = [np.e, 4 / 5, 1 / 5, 4.04, 5.04, 4.04 / 5.04, 4.04 / 5.04 - 4 / 5, 0.01 * 0.8 * 0.2]
+    votes = [
+        np.e,
+        np.exp(0.01),
+        4 / 5,
+        1 / 5,
+        4.04,
+        5.04,
+        4.04 / 5.04,
+        4.04 / 5.04 - 4 / 5,
+        0.01 * 0.8 * 0.2,
+    ]
     given = ["0.5", "0.25", "2.5", "0.01", "0.99", "18.6", "218.6", "111.4", "1.013", "6.5"]
     assert_prose("03", [table.cover["f0"], eight.gain["b"], *votes], given)
 
