@@ -41,12 +41,17 @@ def condition(node: Node, spell: Spelling = brief) -> tuple[str, str]:
     return node.name, f"is {' or '.join(node.categories)}"
 
 
+def yes_is_left(node: Node) -> bool:
+    """Rows below a threshold go left, but listed categories usually go right."""
+    if node.parts_blanks:
+        return node.blanks_left
+    return node.categories is None or node.listed_left
+
+
 def answers(node: Node, blanks: bool) -> list[str]:
     """The labels of a split's left and right branch."""
-    if node.parts_blanks:
-        return ["yes", "no"] if node.blanks_left else ["no", "yes"]
-    labels = ["yes", "no"] if node.categories is None or node.listed_left else ["no", "yes"]
-    if blanks:
+    labels = ["yes", "no"] if yes_is_left(node) else ["no", "yes"]
+    if blanks and not node.parts_blanks:
         labels[0 if node.blanks_left else 1] += ", blank"
     return labels
 

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from ...core.formulas import Sums, cancelled
 from ...core.nodes import Node
 from ...draw.held_out import held_out_sum
+from ...draw.layout import yes_is_left
 from ...draw.markup import Content, html, tag, together
 from ...draw.rows import table
 from ...draw.text import count, joined, num
@@ -19,7 +20,7 @@ from ...draw.working import (
     sum_line,
     verdict,
 )
-from .path import path, yes_is_left
+from .path import path
 from .study import Study
 
 Columns = dict[str, Sequence[float]]  # a heading -> its number for each node

@@ -3,6 +3,7 @@
 from markupsafe import Markup
 
 from ...core.nodes import Node
+from ...draw.layout import yes_is_left
 from ...draw.markup import Content, html, tag, together
 from ...draw.text import chip
 from .study import Study
@@ -43,13 +44,6 @@ def path(study: Study, at: int) -> Markup:
         last = tag("li", tag("b", "a leaf"), class_="xt-here")
     first = tag("li", "All rows")
     return tag("ol", first, steps, last, class_="xt-path", aria_label="The path from the root")
-
-
-def yes_is_left(node: Node) -> bool:
-    """Rows below a threshold go left, but listed categories go right."""
-    if node.parts_blanks:
-        return node.blanks_left
-    return node.categories is None
 
 
 def _test(study: Study, node: Node, left: bool) -> Markup:
