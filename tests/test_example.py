@@ -316,7 +316,7 @@ FOUR = pd.DataFrame({"x": [1, 2, 3, 4], "y": [0, 0, 1, 1]})
         (lambda: xt.Example(FOUR[:3], "y"), "4 to 40 rows"),
         (lambda: xt.Example(pd.concat([FOUR] * 11), "y"), "xt.explore"),
         (lambda: xt.Example(FOUR.assign(**dict.fromkeys("abcdefgh", 1)), "y"), "xt.explore"),
-        (lambda: xt.Example(FOUR, "z"), "The columns: x, y"),
+        (lambda: xt.Example(FOUR, "z"), "The columns: 'x', 'y'"),
         (lambda: xt.Example(FOUR.assign(y=list("abca")), "y"), "two labels"),
         (lambda: xt.Example(FOUR.assign(y=[1, None, 2, 3]), "y"), "Row 1"),
         (lambda: xt.Example(FOUR.assign(x=[1, "a", 2, 3]), "y"), "all numbers or all text"),

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import xgbteach as xt
-from xgbteach.tables import read
+from xgbteach.tables.read.reading import MAX_MB
 
 CLEAN = """größe,price,city,joined,churn
 1.5,1200.25,Köln,2024-01-15,yes
@@ -199,6 +199,11 @@ SAID = {  # a file, its cells, and a word of the warning
         {"land": ["A", "B"], "1995": [1.5, 4], "2005": [2, 5]},
         "header=False",
     ),
+    "words, of which one comes again": (
+        "Al,York,yes\nBo,Hull,no\nCy,Bath,yes\n",
+        {"Al": ["Bo", "Cy"], "York": ["Hull", "Bath"], "yes": ["no", "yes"]},
+        "header=False",
+    ),
     "from R": (
         '"mg","well"\n"1",5,"yes"\n"2",8,"no"\n',
         {"mg": [5, 8], "well": ["yes", "no"]},
@@ -325,7 +330,7 @@ def test_bad_files(saved, content, name, message):
 
 def test_a_file_over_the_limit_is_not_read(tmp_path):
     with (tmp_path / "t.csv").open("wb") as file:
-        file.truncate((read.MAX_MB + 1) * 10**6)
+        file.truncate((MAX_MB + 1) * 10**6)
     with pytest.raises(ValueError, match="501 MB, and the limit is 500"):
         xt.read_table(tmp_path / "t.csv")
 

@@ -80,7 +80,7 @@ def _report(command: ArgumentParser) -> None:
     add("--target", metavar="COLUMN", help="the column to predict (default: the last)")
     add("--task", choices=["classification", "regression"], help="default: from the target")
     add("--rounds", type=int, help="default: stop when held-out rows no longer gain")
-    add("--max-depth", type=int, help="default: 4")
+    add("--max-depth", type=int, help="default: the better of 2 and 4")
     add("--keep", action="append", metavar="COLUMN", help="never set it aside; repeatable")
     add("--drop", action="append", metavar="COLUMN", help="leave this column out; repeatable")
     add("--header", action=BooleanOptionalAction, help="whether the first row holds the names")

@@ -9,6 +9,7 @@ import pandas as pd
 import xgboost as xgb
 
 from .columns import Column, read_column
+from .names import no_such_column, require_different
 from .objectives import LOGISTIC, OBJECTIVES
 
 ROWS, COLUMNS = range(4, 41), range(1, 9)
@@ -123,10 +124,8 @@ def _check_shape(table: pd.DataFrame, target: str) -> None:
             "for a larger one, use xt.explore(model, X, y) or xt.explore_file(path)."
         )
     if str(target) not in names:
-        raise ValueError(f"There is no column {target!r}. The columns: {', '.join(names)}.")
-    for name in names:
-        if names.count(name) > 1:
-            raise ValueError(f"Two columns are named {name!r}: rename one.")
+        raise no_such_column(target, names)
+    require_different(names)
 
 
 def _check_params(params: dict[str, Any]) -> None:

@@ -14,6 +14,7 @@ from markupsafe import Markup
 from ..core.example import Example
 from ..core.metrics import METRICS, leaders
 from ..course.sheets.invented import invented_variants
+from ..course.sheets.prepared import prepare
 from ..course.sheets.sampled import Variant, sampled_variants
 from ..draw import rows
 from ..draw.layout import lay_out
@@ -22,6 +23,8 @@ from ..draw.text import cells, num, plain, printed
 from ..draw.tree import tree_svg
 from ..draw.working import gain_sum, metric_sum, sums_text, terms_of
 from ..scenes.parts import with_blanks
+from ..tables.columns import find_target
+from ..tables.read import read_table
 from .files import guard, write
 from .page import page
 
@@ -92,13 +95,9 @@ def write_worksheets(
 
 
 def _from_table(file: Path, target: str | None, seed: int) -> tuple[Iterator[Variant], str]:
-    """The variants, and what was done to their labels. Only this needs the table readers."""
-    from ..course.sheets.prepared import prepare
-    from ..tables.columns import find_column
-    from ..tables.read import read_table
-
+    """The variants, and what was done to their labels."""
     table = read_table(file)
-    prepared = prepare(table, table.columns[-1] if target is None else find_column(table, target))
+    prepared = prepare(table, find_target(table, target))
     *features, target = prepared.table.columns
     print(f"The sheets predict {target} from {', '.join(features)}. {prepared.note}".strip())
     return sampled_variants(prepared, seed), prepared.note

@@ -9,6 +9,7 @@ from pathlib import Path
 import xgboost as xgb
 
 MAX_MODEL_MB = 1000
+PICKLE_SUFFIXES = (".pkl", ".pickle", ".joblib")
 RESAVE = "save the model with save_model('model.json')"
 
 # How the text, JSON and DOT forms of `dump_model` and `get_dump` begin.
@@ -75,7 +76,7 @@ def refuse_dump(path: str | PathLike[str]) -> None:
 def _refuse_other_formats(path: Path, data: bytes) -> None:
     if not data:
         raise ValueError(f"{path.name} is empty.")
-    if data.startswith(b"\x80") or path.suffix.lower() in (".pkl", ".pickle", ".joblib"):
+    if data.startswith(b"\x80") or path.suffix.lower() in PICKLE_SUFFIXES:
         raise ValueError(
             f"{path.name} looks like a pickle, which can run code and is never opened: {RESAVE}."
         )

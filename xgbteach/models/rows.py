@@ -1,6 +1,5 @@
 """A user's rows, checked against a model and put in the form that its trees compare."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -8,17 +7,11 @@ import pandas as pd
 import xgboost as xgb
 from scipy.sparse import csr_matrix, issparse
 
+from ..core.names import listing
 from .categories import Labels, categorical_features, category_labels
 from .forest import Forest
 
 NOT_NUMBERS = "X must hold finite numbers, with NaN for a blank."
-
-
-def listing(names: Iterable[Any], most: int = 8) -> str:
-    quoted = [repr(name) for name in names]
-    if len(quoted) > most:
-        return f"{', '.join(quoted[:most])} and {len(quoted) - most} more"
-    return ", ".join(quoted)
 
 
 class Rows:

@@ -8,8 +8,7 @@ import pandas as pd
 
 from ..core import example
 from ..core.toy import CLASSIC, toy_data
-from .columns import find_column
-from .features import tidy
+from .columns import find_column, tidied
 from .read import read_table
 
 
@@ -21,7 +20,7 @@ class Example(example.Example):
 
     def __init__(self, table: pd.DataFrame | str | PathLike[str], target: str, **params: Any):
         if isinstance(table, str | PathLike):
-            table = pd.DataFrame({name: tidy(cells) for name, cells in read_table(table).items()})
+            table = tidied(read_table(table))
             target = find_column(table, target)
         elif not isinstance(table, pd.DataFrame):
             raise TypeError(

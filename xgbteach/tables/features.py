@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .identifiers import MANY, fixes_another, is_identifier, is_text, may_name_people
+from .columns import is_text
+from .identifiers import MANY, fixes_another, is_identifier, may_name_people
 
 MAX_CATEGORIES = 1000
 RARE = 5  # a label with fewer rows could point to one person
@@ -25,66 +26,64 @@ class Features:
     unnamed: list[str] = field(default_factory=list)  # columns whose labels are kept off the page
 
 
-def tidy(column: pd.Series) -> pd.Series:
-    """Infinity becomes a blank, and Yes, YES and yes become the commonest of them."""
-    if column.dtype.kind == "f":
-        return column.replace([np.inf, -np.inf], np.nan)
-    if not is_text(column):
-        return column
-    usual: dict[str, str] = {}
-    spelling = {}
-    for label, count in column.value_counts().items():
-        if count:
-            spelling[label] = usual.setdefault(str(label).casefold(), str(label))
-    labels = sorted(usual.values(), key=str.casefold)
-    return column.astype(object).map(spelling).astype(pd.CategoricalDtype(labels))
-
-
 def choose_features(
     table: pd.DataFrame, target: str, keep: Collection[str], drop: Collection[str]
 ) -> Features:
     """The columns of `table` to predict `target` from. `keep` and `drop` overrule the choice."""
-    features = Features()
-    faults = {name: _fault(column) for name, column in table.items()}
-    usable = [target, *(name for name in table.columns.drop(target) if not faults[name])]
-    numbers = pd.DataFrame({name: as_numbers(table[name]) for name in usable})
-    distinct = numbers[~pd.util.hash_pandas_object(numbers, index=False).duplicated()]
-    every_column = distinct.to_numpy()
+    others = table.columns.drop(target)
+    faults = {name: _fault(table[name]) for name in others}
+    usable = [name for name in others if not faults[name]]
+    keys, identifiers = _individuals(table[[target, *usable]], keep)
 
-    for name in table.columns.drop(target):
-        reason = faults[name]
-        if not reason and name not in keep:
-            ties_rows = fixes_another(table[name], distinct[name].to_numpy(), every_column)
-            if is_identifier(table[name], ties_rows):
-                reason = "looks like an identifier"
-                features.keys.append(name)
-            elif ties_rows and table[name].value_counts().max() <= len(table) / MANY:
-                features.keys.append(name)  # such as each patient's height
-        if not reason and is_text(table[name]) and table[name].nunique() > MAX_CATEGORIES:
-            reason = f"over {MAX_CATEGORIES:,} categories"
+    features = Features(keys=keys)
+    for name in others:
         if name in drop:
-            reason = "as asked"
-        if reason and name in keep:
-            raise ValueError(f"{name!r} cannot be kept: {reason}.")
-        if reason:
-            features.aside[name] = reason
+            features.aside[name] = "as asked"
+        elif name in identifiers:
+            features.aside[name] = "looks like an identifier"
+        elif faults[name]:
+            features.aside[name] = faults[name]
+        elif is_text(table[name]) and table[name].nunique() > MAX_CATEGORIES:
+            features.aside[name] = f"over {MAX_CATEGORIES:,} categories"
         else:
             features.names.append(name)
+        if name in keep and name in features.aside:
+            raise ValueError(f"{name!r} cannot be kept: {features.aside[name]}.")
 
     features.X = np.empty((len(table), len(features.names)), np.float32)
-    for i, name in enumerate(features.names):
+    for place, name in enumerate(features.names):
         column = table[name]
-        if is_text(column):
-            if name not in keep and may_name_people(column):
+        if is_text(column) and name not in keep:
+            if may_name_people(column):
                 features.unnamed.append(name)
                 column = numbered(column)
-            if name not in keep:
-                column = _pooled(column)
-            features.labels[i] = list(column.cat.categories)
+            column = _pooled(column)
+        if is_text(column):
+            features.labels[place] = list(column.cat.categories)
         elif column.dtype.kind == "M":
-            features.dates.append(i)
-        features.X[:, i] = as_numbers(column)
+            features.dates.append(place)
+        features.X[:, place] = as_numbers(column)
     return features
+
+
+def _individuals(table: pd.DataFrame, keep: Collection[str]) -> tuple[list[str], list[str]]:
+    """The columns that tie rows to one individual, and those of them that do nothing else.
+
+    The target is the first column of `table`.
+    """
+    numbers = pd.DataFrame({name: as_numbers(column) for name, column in table.items()})
+    distinct = numbers[~pd.util.hash_pandas_object(numbers, index=False).duplicated()].to_numpy()
+    keys, identifiers = [], []
+    for place, (name, column) in enumerate(table.items()):
+        if place == 0 or name in keep:
+            continue
+        ties_rows = fixes_another(column, distinct[:, place], distinct)
+        if is_identifier(column, ties_rows):
+            keys.append(name)
+            identifiers.append(name)
+        elif ties_rows and column.value_counts().max() <= len(table) / MANY:
+            keys.append(name)  # such as each patient's height
+    return keys, identifiers
 
 
 def as_numbers(column: pd.Series) -> np.ndarray:

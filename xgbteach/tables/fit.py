@@ -9,10 +9,10 @@ import xgboost as xgb
 
 from ..core.metrics import stored_scores
 from ..models.scores import best_placed
-from .columns import find_column
-from .features import Features, choose_features, numbered, tidy
-from .folds import plan_folds
-from .identifiers import is_text, may_name_people
+from .columns import find_columns, find_target, is_text, rows_with_a
+from .features import Features, choose_features, numbered
+from .folds import Plan, plan_folds
+from .identifiers import may_name_people
 from .judge import Evidence, Judge, matrix
 from .target import Target, read_target
 
@@ -20,6 +20,7 @@ MIN_ROWS, MAX_ROUNDS, MAX_DEPTH = 20, 2000, 12
 ETA, LARGE_ETA = 0.1, 0.25
 DEPTHS = [2, 4]
 SHUFFLED_COLUMNS = 50
+WHY_HIDDEN = "they may name people; --keep shows them"
 
 
 class TooFewRows(ValueError):
@@ -67,59 +68,43 @@ def fit(
 ) -> Fitted:
     if not (_within(rounds, MAX_ROUNDS) and _within(max_depth, MAX_DEPTH)):
         raise ValueError(f"--rounds goes from 1 to {MAX_ROUNDS}, and --max-depth to {MAX_DEPTH}.")
-    keep, drop = _find_columns(table, keep), _find_columns(table, drop)
-    name = table.columns[-1] if target is None else find_column(table, target)
+    keep, drop = find_columns(table, keep), find_columns(table, drop)
+    name = find_target(table, target)
     if name in drop or set(keep) & set(drop):
         raise ValueError("A column given to --drop cannot be the --target or a --keep.")
-    known = tidy(table[name]).notna()
-    if known.sum() < MIN_ROWS:
-        raise TooFewRows(known.sum(), name)
-    table = pd.DataFrame({n: tidy(column) for n, column in table[known].items()})
+    known = rows_with_a(name, table)
+    if len(known) < MIN_ROWS:
+        raise TooFewRows(len(known), name)
+
     hidden = []
-    if is_text(table[name]) and name not in keep and may_name_people(table[name]):
-        table[name] = numbered(table[name])
+    if is_text(known[name]) and name not in keep and may_name_people(known[name]):
+        known[name] = numbered(known[name])
         hidden.append(name)
-    goal = read_target(table[name], task)
-    features = choose_features(table, name, keep, drop)
+    goal = read_target(known[name], task)
+    features = choose_features(known, name, keep, drop)
     hidden += features.unnamed
     aside = [f"{column} ({reason})" for column, reason in features.aside.items()]
     if not features.names:
         left_out = "; ".join(aside) or "nothing"
         raise ValueError(f"No column is left to predict {name!r} from. Set aside: {left_out}.")
+    if len(known) < len(table):
+        aside.append(f"the rows with no target ({len(table) - len(known):,})")
 
-    plan = plan_folds(table, features, goal.y)
-    eta, depths = ETA, DEPTHS
-    if len(plan.folds) == 1:  # so many rows bear long steps and deep trees
-        eta, depths = LARGE_ETA, DEPTHS[-1:]
-    if max_depth:
-        depths = [max_depth]
-    params = goal.params(plan.individual + 1) | {"eta": eta}
-    judges = [Judge(features, goal, plan, params | {"max_depth": d}, rounds) for d in depths]
-    judge = min(judges, key=lambda judge: judge.losses.mean())
-    booster, rows = judge.boosters[0], plan.folds[0].train
-    if len(plan.folds) > 1:
-        rows = np.arange(len(table))
-        booster = xgb.train(judge.params, matrix(features, goal, rows), judge.rounds)
+    plan = plan_folds(known, features, goal.y)
+    judge = _best_judge(features, goal, plan, rounds, max_depth)
+    booster, rows = _model_to_show(features, judge)
     evidence = judge.evidence(best_placed(stored_scores(booster), SHUFFLED_COLUMNS))
 
-    if not known.all():
-        aside.append(f"the rows with no target ({(~known).sum():,})")
     notes = {
         "Target": name if target else f"{name}, the last column (--target picks another)",
         "Task": goal.account,
         "Quality": f"predicting {name}, {judge.quality()}",
         "Held out": plan.account,
         "Set aside": "; ".join(aside),
-        "Labels hidden": ", ".join(
-            f"{n} (they may name people; --keep shows them)" for n in hidden
-        ),
+        "Labels hidden": ", ".join(f"{column} ({WHY_HIDDEN})" for column in hidden),
         "Categories": ", ".join(features.names[i] for i in features.labels),
         "Dates": ", ".join(features.names[i] for i in features.dates),
-        "Model": (
-            f"{params['objective']}, max_depth {judge.params['max_depth']}, learning rate {eta}, "
-            f"min_child_weight {params['min_child_weight']:g}, rounds {judge.rounds}; "
-            f"trained on {len(rows):,} rows"
-        ),
+        "Model": f"{judge.settings()}; trained on {len(rows):,} rows",
     }
     notes = {heading: note for heading, note in notes.items() if note}
     return Fitted(booster, rows, features, goal, evidence, notes)
@@ -129,5 +114,23 @@ def _within(setting: int | None, limit: int) -> bool:
     return setting is None or setting in range(1, limit + 1)
 
 
-def _find_columns(table: pd.DataFrame, names: Collection[str]) -> list[str]:
-    return [find_column(table, name) for name in ([names] if isinstance(names, str) else names)]
+def _best_judge(
+    features: Features, goal: Target, plan: Plan, rounds: int | None, max_depth: int | None
+) -> Judge:
+    """That of the depth with the lowest held-out loss."""
+    eta, depths = ETA, DEPTHS
+    if len(plan.folds) == 1:  # so many rows bear long steps and deep trees
+        eta, depths = LARGE_ETA, DEPTHS[-1:]
+    if max_depth:
+        depths = [max_depth]
+    params = goal.params(plan.individual + 1) | {"eta": eta}
+    judges = [Judge(features, goal, plan, params | {"max_depth": d}, rounds) for d in depths]
+    return min(judges, key=lambda judge: judge.losses.mean())
+
+
+def _model_to_show(features: Features, judge: Judge) -> tuple[xgb.Booster, np.ndarray]:
+    """The model of the only fold, or else one of all the rows. With it, the rows that it had."""
+    if len(judge.folds) == 1:
+        return judge.boosters[0], judge.folds[0].train
+    rows = np.arange(len(features.X))
+    return xgb.train(judge.params, matrix(features, judge.target, rows), judge.rounds), rows

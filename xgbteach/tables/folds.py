@@ -33,15 +33,7 @@ class Plan:
 
 
 def plan_folds(table: pd.DataFrame, features: Features, y: np.ndarray) -> Plan:
-    groups, together = np.arange(len(table)), []
-    ties = {f"rows with the same {key}": table[key] for key in features.keys}
-    if (repeats := _repeats(features.X)) is not None:
-        ties["repeated rows"] = repeats
-    for words, values in ties.items():
-        merged = _merged(groups, values)
-        if merged is not None and merged.max() < groups.max():
-            groups = merged
-            together.append(words)
+    groups, ties = _tied_rows(table, features)
     individual = min(int(np.bincount(groups).max()), len(table) // MIN_GROUPS, MOST_EACH)
 
     clock = _clock(table)
@@ -53,16 +45,31 @@ def plan_folds(table: pd.DataFrame, features: Features, y: np.ndarray) -> Plan:
         folds, account = _latest(place, str(clock.name))
     else:
         folds, account = _at_random(groups, y)
-    if together:
-        account += f"; {', and '.join(together)} stay on one side"
+    if ties:
+        account += f"; {', and '.join(ties)} stay on one side"
     return Plan(folds, groups, individual, account)
+
+
+def _tied_rows(table: pd.DataFrame, features: Features) -> tuple[np.ndarray, list[str]]:
+    """A number for each row, shared by those that belong together, and in words what ties them."""
+    possible = {f"rows with the same {key}": table[key] for key in features.keys}
+    if (repeats := _repeats(features.X)) is not None:
+        possible["repeated rows"] = repeats
+    groups, ties = np.arange(len(table)), []
+    for words, values in possible.items():
+        merged = _merged(groups, values)
+        if merged is not None and merged.max() < groups.max():
+            groups = merged
+            ties.append(words)
+    return groups, ties
 
 
 def _at_random(groups: np.ndarray, y: np.ndarray) -> tuple[list[Fold], str]:
     """The groups are dealt out in order of their target, so that each part gets its share."""
     means = np.bincount(groups, y) / np.bincount(groups)
-    lots = np.random.default_rng(0).random(len(means))
-    turn = np.argsort(np.lexsort((lots, means)))[groups]
+    lots = np.random.default_rng(0).random(len(means))  # which decide between equal means
+    queue = np.lexsort((lots, means))
+    turn = np.argsort(queue)[groups]  # for each row, its group's place in the queue
     if len(y) > CROSS_VALIDATED:
         held = turn % round(1 / HELD_OUT) == 0
         return [_fold(~held, held)], f"{held.sum():,} rows, at random"
@@ -93,10 +100,14 @@ def _places(values: np.ndarray) -> np.ndarray:
 def _merged(groups: np.ndarray, values: pd.Series) -> np.ndarray | None:
     """`groups`, joined where rows share a value. None if too few would be left to hold any out."""
     codes = pd.factorize(values)[0]
-    known, count = codes >= 0, groups.max() + 1
-    size = count + codes.max() + 1
-    links = coo_matrix((np.ones(known.sum()), (groups[known], count + codes[known])), (size, size))
-    merged = connected_components(links, directed=False)[1][groups]
+    known = codes >= 0
+    # A graph with a point for each group and then for each value. A row links its own two.
+    first_value = groups.max() + 1
+    points = first_value + codes.max() + 1
+    ends = groups[known], first_value + codes[known]
+    links = coo_matrix((np.ones(known.sum()), ends), shape=(points, points))
+    _, components = connected_components(links, directed=False)
+    merged = components[groups]
     sizes = np.bincount(merged)
     if len(sizes) < MIN_GROUPS or sizes.max() > HELD_OUT * len(groups):
         return None

@@ -52,25 +52,30 @@ class Judge:
         self.rows = np.concatenate([fold.held for fold in self.folds])
         self.groups = np.unique(plan.groups[self.rows], return_inverse=True)[1]
 
-        train = [matrix(features, target, fold.train) for fold in self.folds]
-        held = [matrix(features, target, fold.held) for fold in self.folds]
-        boosters = [xgb.Booster(params, pair) for pair in zip(train, held)]
-        curve: list[float] = []
-        for round_ in range(rounds or round(LEARNING / params["eta"])):
-            for booster, rows in zip(boosters, train):
-                booster.update(rows, round_)
-            predicted = np.concatenate([b.predict(rows) for b, rows in zip(boosters, held)])
-            curve.append(target.losses(predicted, self.rows).mean())
-            if not rounds and round_ - np.argmin(curve) >= PATIENCE:
-                break
-        self.rounds = rounds or int(np.argmin(curve)) + 1
-        self.boosters = [booster[: self.rounds] for booster in boosters]
+        self.boosters = self._trained(features, rounds)
+        self.rounds = self.boosters[0].num_boosted_rounds()
 
-        pairs = list(zip(self.boosters, self.folds))
+        pairs = zip(self.boosters, self.folds)
         self.predicted = np.concatenate([b.inplace_predict(self.X[f.held]) for b, f in pairs])
         self.blind = target.blind_guess(self.rows)
         self.losses = target.losses(self.predicted, self.rows)
         self.blind_losses = target.losses(self.blind, self.rows)
+
+    def _trained(self, features: Features, rounds: int | None) -> list[xgb.Booster]:
+        """A model for each fold. They grow in step, so that their joint loss says when to stop."""
+        train = [matrix(features, self.target, fold.train) for fold in self.folds]
+        held = [matrix(features, self.target, fold.held) for fold in self.folds]
+        boosters = [xgb.Booster(self.params, pair) for pair in zip(train, held)]
+        curve: list[float] = []
+        for round_ in range(rounds or round(LEARNING / self.params["eta"])):
+            for booster, rows in zip(boosters, train):
+                booster.update(rows, round_)
+            predicted = np.concatenate([b.predict(rows) for b, rows in zip(boosters, held)])
+            curve.append(self.target.losses(predicted, self.rows).mean())
+            if not rounds and round_ - np.argmin(curve) >= PATIENCE:
+                break
+        best = rounds or int(np.argmin(curve)) + 1
+        return [booster[:best] for booster in boosters]
 
     def evidence(self, columns: np.ndarray) -> Evidence:
         """Shuffle each of `columns`, and test whether the rows' losses rise by more than luck."""
@@ -109,17 +114,19 @@ class Judge:
         return float(stdtr(count - 1, -change.sum() / error))
 
     def quality(self) -> str:
-        y = self.target.y[self.rows]
-        both = [self.predicted, self.blind]
         loss, blind_loss = self.losses.mean(), self.blind_losses.mean()
         if not self.target.classes:
             explained = 1 - loss / blind_loss if blind_loss else 0
             return f"held-out R² is {explained:z.2f}, against 0 for always guessing the mean"
-        if len(self.target.classes) == 2:
-            ours, blind = (f"{np.mean((chance > 0.5) == y):.1%}" for chance in both)
-        else:
-            ours, blind = (f"{np.mean(chances.argmax(axis=1) == y):.1%}" for chances in both)
+        ours = self.target.accuracy(self.predicted, self.rows)
+        blind = self.target.accuracy(self.blind, self.rows)
         return (
-            f"held-out accuracy is {ours}, against {blind} for always guessing the "
+            f"held-out accuracy is {ours:.1%}, against {blind:.1%} for always guessing the "
             f"commonest class (log loss {loss:.3f} against {blind_loss:.3f})"
         )
+
+    def settings(self) -> str:
+        return (
+            "{objective}, max_depth {max_depth}, learning rate {eta}, "
+            "min_child_weight {min_child_weight:g}, rounds {rounds}"
+        ).format(rounds=self.rounds, **self.params)

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..models.rows import listing
-from .identifiers import is_text
+from ..core.names import listing
+from .columns import is_text
 
 MAX_CLASSES = 100
 
@@ -41,6 +41,10 @@ class Target:
             chance = predicted[np.arange(len(y)), y]
         return -np.log(np.maximum(chance, 1e-7), dtype=float)
 
+    def accuracy(self, predicted: np.ndarray, rows: np.ndarray) -> float:
+        picked = predicted > 0.5 if len(self.classes) == 2 else predicted.argmax(axis=1)
+        return float(np.mean(picked == self.y[rows]))
+
     def blind_guess(self, rows: np.ndarray) -> np.ndarray:
         """The best prediction for `rows` that is the same for all of them."""
         if len(self.classes) > 2:
@@ -52,9 +56,8 @@ class Target:
 def read_target(column: pd.Series, task: str | None) -> Target:
     if task not in (None, "classification", "regression"):
         raise ValueError(f"task must be 'classification' or 'regression', not {task!r}.")
+    require_variety(column)
     name, numeric, kinds = column.name, column.dtype.kind in "iufb", column.nunique()
-    if kinds < 2:
-        raise ValueError(f"Every row has the same {name!r}, so there is nothing to predict.")
     if not numeric and (task == "regression" or not is_text(column)):
         raise ValueError(f"{name!r} does not hold numbers to predict: pick another --target.")
     if numeric and column.astype(float).abs().max() > 1e18:
@@ -65,7 +68,8 @@ def read_target(column: pd.Series, task: str | None) -> Target:
     if codes:
         holds += " that look like class codes"
     why = "as asked" if task else f"because the target holds {holds} (--task overrules this)"
-    if task == "regression" or (not task and numeric and kinds > 2 and not codes):
+    task = task or ("regression" if numeric and kinds > 2 and not codes else "classification")
+    if task == "regression":
         return Target(column.to_numpy(float), [], f"regression, {why}")
 
     if kinds > MAX_CLASSES or kinds > len(column) / 2:
@@ -75,6 +79,11 @@ def read_target(column: pd.Series, task: str | None) -> Target:
         )
     y, found = pd.factorize(column, sort=True)
     return Target(y, found.tolist(), f"classification into {listing(found.tolist())}, {why}")
+
+
+def require_variety(column: pd.Series) -> None:
+    if column.nunique() < 2:
+        raise ValueError(f"Every row has the same {column.name!r}, so there is nothing to predict.")
 
 
 def _are_class_codes(column: pd.Series) -> bool:

@@ -10,8 +10,9 @@ import xgboost as xgb
 from ...core.example import ROWS, train
 from ...core.metrics import stored_scores
 from ...draw.text import plain
-from ...tables.features import choose_features, tidy
-from ...tables.identifiers import is_text
+from ...tables.columns import is_text, rows_with_a
+from ...tables.features import choose_features
+from ...tables.target import require_variety
 
 FEATURES = 3  # on a sheet
 STUDIED = 2000  # the rows by which they are chosen
@@ -25,19 +26,16 @@ class Prepared:
 
 
 def prepare(table: pd.DataFrame, target: str) -> Prepared:
-    table = pd.DataFrame({name: tidy(column) for name, column in table.items()})
-    table = table.dropna(subset=target).reset_index(drop=True)
+    table = rows_with_a(target, table)
     if len(table) < ROWS[0]:
         raise ValueError(f"A worksheet needs at least {ROWS[0]} rows that have a {target!r}.")
     labels = table[target]
-    kinds = labels.nunique()
-    if kinds < 2:
-        raise ValueError(f"Every row has the same {target!r}, so there is nothing to predict.")
+    require_variety(labels)
 
     if labels.dtype.kind in "iuf" and set(labels) != {0, 1}:
         labels, start, note = _rounded(labels.astype(float))
         y = labels.to_numpy()
-    elif kinds == 2 and labels.dtype.kind != "M":
+    elif labels.nunique() == 2 and labels.dtype.kind != "M":
         start, note = 0.5, ""
         y = pd.factorize(labels, sort=True)[0]
     else:
