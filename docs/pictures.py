@@ -8,7 +8,8 @@ import matplotlib.pyplot as plt
 import nbformat
 
 import xgbteach as xt
-from xgbteach.draw.text import colour, num
+from xgbteach.draw.colours import colour
+from xgbteach.draw.text import num
 
 LESSON = Path(__file__).parents[1] / "notebooks" / "01_five_importances.ipynb"
 TITLES = {"weight": "By weight: the garden", "total_gain": "By total_gain: the size"}

@@ -19,9 +19,9 @@ import xgbteach as xt
 from xgbteach.core.search import cuts
 from xgbteach.core.trace import Model
 from xgbteach.draw.layout import answers, condition
-from xgbteach.draw.scatter import Scale
+from xgbteach.draw.scale import Scale
 from xgbteach.draw.text import num, signed
-from xgbteach.scenes.parts import CAN_GROW, leaf_reasons
+from xgbteach.scenes.stopping import CAN_GROW, leaf_reasons
 from xgbteach.show import assets
 from xgbteach.show.frozen import freeze
 

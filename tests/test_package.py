@@ -19,8 +19,8 @@ from xgbteach.course import lessons
 
 ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "xgbteach"
-LAYERS = ["core", "models", "tables", "draw", "scenes", "course", "show", "export", "figures"]
-LAYERS += ["cli", "__init__", "__main__"]
+LAYERS = ["saving", "core", "models", "tables", "draw", "scenes", "course", "show", "export"]
+LAYERS += ["figures", "cli", "__init__", "__main__"]
 
 
 @pytest.mark.slow

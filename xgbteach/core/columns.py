@@ -20,6 +20,15 @@ class Column:
     def is_zero_or_one(self) -> bool:
         return len(self.words) <= 2 and set(self.values.tolist()) <= {0, 1}
 
+    @property
+    def has_blanks(self) -> bool:
+        return bool(np.isnan(self.values).any())
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """The lowest and the highest value. Two labels stay two, even if only one occurs."""
+        return (0, 1) if self.is_zero_or_one else (self.values.min(), self.values.max())
+
     def changed(self, row: int, value: float) -> "Column":
         if not abs(value) <= LARGEST:
             raise ValueError(f"{self.name} needs a number between −{LARGEST:g} and {LARGEST:g}.")
@@ -28,12 +37,11 @@ class Column:
         return replace(self, values=values)
 
     def to_pandas(self) -> Any:
-        blank = np.isnan(self.values)
         if self.is_text:
-            codes = np.where(blank, -1, self.values).astype(int)
+            codes = np.nan_to_num(self.values, nan=-1).astype(int)
             return pd.Categorical.from_codes(codes, list(self.words))
         if self.words:
-            return pd.array(self.values, "boolean") if blank.any() else self.values.astype(bool)
+            return pd.array(self.values, "boolean") if self.has_blanks else self.values.astype(bool)
         if (self.values % 1 == 0).all():
             return self.values.astype(int)
         return self.values

@@ -11,15 +11,14 @@ import xgboost as xgb
 from .columns import Column, read_column
 from .names import no_such_column, require_different
 from .objectives import LOGISTIC, OBJECTIVES
+from .settings import one_spelling
 
 ROWS, COLUMNS = range(4, 41), range(1, 9)
 # The parameters under which every row takes part in every tree, as the figures say it does.
 TRACEABLE = {
-    *("objective", "base_score", "eta", "learning_rate", "max_depth", "tree_method"),
-    *("lambda", "reg_lambda", "alpha", "reg_alpha", "gamma", "min_child_weight"),
-    *("max_cat_to_onehot", "seed", "nthread"),
+    *("objective", "base_score", "eta", "max_depth", "tree_method", "max_cat_to_onehot"),
+    *("reg_lambda", "reg_alpha", "gamma", "min_child_weight", "seed", "nthread"),
 }
-ALIASES = {"learning_rate": "eta", "lambda": "reg_lambda", "alpha": "reg_alpha"}
 ALLOWED_IN_NAMES = str.maketrans("[]<", "［］＜")  # XGBoost refuses the usual three
 
 
@@ -30,7 +29,7 @@ class Example:
         self.target = str(target)
         self.label = columns.pop(self.target)
         self.columns = list(columns.values())
-        self.params = _one_spelling(params)
+        self.params = one_spelling(params)
         _check_params(self.params)
         _check_label(self.label, self.params)
         if self._has_text and self.params.get("tree_method") == "exact":
@@ -41,8 +40,17 @@ class Example:
         return [column.name for column in self.columns]
 
     @property
+    def all_columns(self) -> list[Column]:
+        """The features, and then the label."""
+        return [*self.columns, self.label]
+
+    @property
+    def features_with_blanks(self) -> list[int]:
+        return [place for place, column in enumerate(self.columns) if column.has_blanks]
+
+    @property
     def table(self) -> pd.DataFrame:
-        return pd.DataFrame({c.name: c.to_pandas() for c in [*self.columns, self.label]})
+        return pd.DataFrame({c.name: c.to_pandas() for c in self.all_columns})
 
     @property
     def X(self) -> pd.DataFrame:
@@ -54,13 +62,13 @@ class Example:
         return self.label.values
 
     def changed(self, row: int, column: int, value: float) -> Self:
-        """A copy with one other cell. The label counts as the column after the features."""
-        columns = [*self.columns, self.label]
+        """A copy with one other cell. `column` is a place in `all_columns`."""
+        columns = self.all_columns
         columns[column] = columns[column].changed(row, value)
         return self._with(columns)
 
     def take(self, rows: slice) -> Self:
-        return self._with([replace(c, values=c.values[rows]) for c in [*self.columns, self.label]])
+        return self._with([replace(c, values=c.values[rows]) for c in self.all_columns])
 
     def _with(self, columns: list[Column]) -> Self:
         other = copy(self)
@@ -74,7 +82,7 @@ class Example:
     def parameters(self, **params: Any) -> dict[str, Any]:
         """Our defaults, then the example's own parameters, then these."""
         found = {"max_depth": 3, "tree_method": "hist" if self._has_text else "exact"}
-        found |= self.params | _one_spelling(params)
+        found |= self.params | one_spelling(params)
         start = self.y.mean()
         if found.get("objective") == LOGISTIC.name:
             start = np.clip(start, 0.01, 0.99)  # edits can make every label alike
@@ -109,10 +117,6 @@ def train(rows: xgb.DMatrix, num_boost_round: int = 1, **params: Any) -> xgb.Boo
     for round_ in range(num_boost_round):
         booster.update(rows, round_)
     return booster
-
-
-def _one_spelling(params: dict[str, Any]) -> dict[str, Any]:
-    return {ALIASES.get(name, name): value for name, value in params.items() if value is not None}
 
 
 def _check_shape(table: pd.DataFrame, target: str) -> None:

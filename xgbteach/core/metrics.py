@@ -81,3 +81,8 @@ def ranks(values: np.ndarray) -> np.ndarray:
 def leaders(values: np.ndarray) -> np.ndarray:
     """Which features come first. None does where nothing scores."""
     return (ranks(values) == 1) & (values > 0)
+
+
+def leading(values: np.ndarray) -> list[int]:
+    """The `leaders`, by their numbers."""
+    return np.flatnonzero(leaders(values)).tolist()

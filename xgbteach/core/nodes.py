@@ -48,6 +48,10 @@ class Node:
             yield from level
             level = [child for node in level for child in node.children]
 
+    def upwards(self) -> list["Node"]:
+        """The same nodes, with children before their parents."""
+        return list(self.walk())[::-1]
+
     def splits(self) -> list["Node"]:
         return [node for node in self.walk() if node.children]
 

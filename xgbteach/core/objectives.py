@@ -11,6 +11,7 @@ import numpy as np
 
 class SquaredError:
     name = "reg:squarederror"
+    trees_add_up_to = "prediction"
 
     def margin(self, prediction: Any) -> Any:
         return prediction
@@ -30,6 +31,7 @@ class SquaredError:
 
 class Logistic:
     name = "binary:logistic"
+    trees_add_up_to = "margin"
 
     def margin(self, p: Any) -> Any:
         return -np.log(1 / p - 1)

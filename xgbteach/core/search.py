@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -51,7 +50,7 @@ def _ways_to_cut(tree: Tree, rows: np.ndarray, feature: int) -> Iterator[np.ndar
     values = np.unique(x[~blank]).tolist()
 
     if not column.is_text:
-        ways = [x <= value for value, _ in pairwise(values)]
+        ways = [x <= value for value in values[:-1]]
     elif len(column.words) < tree.settings.max_cat_to_onehot and len(values) > 2:
         ways = [~blank & (x != value) for value in values]  # each word against the rest
     else:
@@ -62,7 +61,8 @@ def _ways_to_cut(tree: Tree, rows: np.ndarray, feature: int) -> Iterator[np.ndar
     if blank.any() and values:
         for way in ways:
             yield way | blank
-        if len(values) == 1 or len(values) != len(column.words) or not column.is_text:
+        has_every_word = column.is_text and len(values) > 1 and len(values) == len(column.words)
+        if not has_every_word:
             yield ~blank
 
 

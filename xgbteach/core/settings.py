@@ -6,7 +6,12 @@ from typing import Any
 
 import xgboost as xgb
 
-ALIASES = {"learning_rate": "eta", "reg_lambda": "lambda", "reg_alpha": "alpha"}
+ALIASES = {"learning_rate": "eta", "lambda": "reg_lambda", "alpha": "reg_alpha"}
+
+
+def one_spelling(params: dict[str, Any]) -> dict[str, Any]:
+    """XGBoost has two names for some parameters. One that is None counts as not given."""
+    return {ALIASES.get(name, name): value for name, value in params.items() if value is not None}
 
 
 @dataclass(frozen=True)
@@ -31,18 +36,19 @@ class Settings:
                 raise ValueError(f"{name!r} is not a parameter of an XGBoost tree model.")
         learner = json.loads(config)["learner"]
         outer = learner["gradient_booster"]
-        found = outer.get("gbtree", outer)["tree_train_param"]
+        found = one_spelling(outer.get("gbtree", outer)["tree_train_param"])
         found |= learner["objective"].get("reg_loss_param", {})
-        found |= {ALIASES.get(name, name): v for name, v in params.items() if v is not None}
+        found |= one_spelling(params)
+        is_monotone = "1" in str(found["monotone_constraints"])  # such as (0,-1)
         return cls(
             eta=float(found["eta"]),
-            reg_lambda=float(found["lambda"]),
-            reg_alpha=float(found["alpha"]),
+            reg_lambda=float(found["reg_lambda"]),
+            reg_alpha=float(found["reg_alpha"]),
             gamma=float(found["gamma"]),
             min_child_weight=float(found["min_child_weight"]),
             max_depth=int(found["max_depth"]),
             max_cat_to_onehot=int(found["max_cat_to_onehot"]),
             scale_pos_weight=float(found.get("scale_pos_weight", 1)),
             subsample=float(found["subsample"]),
-            clipped=float(found["max_delta_step"]) > 0 or "1" in str(found["monotone_constraints"]),
+            clipped=float(found["max_delta_step"]) > 0 or is_monotone,
         )

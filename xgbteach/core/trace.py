@@ -45,21 +45,15 @@ class Model:
 
         learner = json.loads(self.booster.save_raw("json"))["learner"]
         words = {i: column.words for i, column in enumerate(example.columns)}
-        stored = learner["gradient_booster"]["model"]["trees"]
+        self._stored = learner["gradient_booster"]["model"]["trees"]
         self.objective = OBJECTIVES[learner["objective"]["name"]]
-        self.roots = [read_tree(arrays, example.names, words) for arrays in stored]
+        self.roots = [read_tree(arrays, example.names, words) for arrays in self._stored]
 
         self._start = self.objective.margin(np.float32(params["base_score"]))
-        self._values = [arrays["split_conditions"] for arrays in stored]  # a leaf's is its value
         self.leaves, self.margins = self.route(rows)
 
     def route(self, rows: xgb.DMatrix) -> tuple[np.ndarray, np.ndarray]:
-        """Each row's leaf in each tree, and its margin before each tree and after the last."""
-        found = self.booster.predict(rows, pred_leaf=True, validate_features=False)
-        leaves = found.reshape(rows.num_row(), -1).T.astype(int)
-        steps = [np.take(values, leaf) for values, leaf in zip(self._values, leaves)]
-        start = np.full(rows.num_row(), self._start)
-        return leaves, np.array([start, *steps], np.float32).cumsum(axis=0)
+        return route(self.booster, self._stored, self._start, rows)
 
     def scores(self, trees: int | None = None) -> Scores:
         """XGBoost's five scores, over the first `trees` trees or all of them."""
@@ -78,7 +72,7 @@ class Model:
             self.example, self.objective, self.settings, root, members, margin, prediction, g, h
         )
 
-        for node in reversed(list(root.walk())):  # children before their parents
+        for node in root.upwards():
             rows = members[node.id]
             sums = sums_of(g[rows], h[rows])
             node.rows, node.G, node.H = len(rows), sums.G, sums.H
@@ -90,10 +84,24 @@ class Model:
         return tree
 
 
+def route(
+    booster: xgb.Booster, stored: list[dict[str, Any]], start: float, rows: xgb.DMatrix
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's leaf in each tree, and its margin before each tree and after the last.
+
+    `stored` holds the trees of XGBoost's JSON, in which a leaf's "condition" is its value.
+    """
+    found = booster.predict(rows, pred_leaf=True, validate_features=False)
+    leaves = found.reshape(rows.num_row(), -1).T.astype(int)
+    steps = [np.take(tree["split_conditions"], leaf) for tree, leaf in zip(stored, leaves)]
+    starts = np.full(rows.num_row(), start)
+    return leaves, np.array([starts, *steps], np.float32).cumsum(axis=0)
+
+
 def members_of(root: Node, leaves: np.ndarray) -> dict[int, np.ndarray]:
     """The rows of each node, given the leaf that each row reached."""
     reached: dict[int, np.ndarray] = {}
-    for node in reversed(list(root.walk())):
+    for node in root.upwards():
         if node.children:
             left, right = node.children
             reached[node.id] = reached[left.id] | reached[right.id]

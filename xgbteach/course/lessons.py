@@ -11,12 +11,16 @@ from .reopening import drop_unseen_widgets, save_widgets_by_default
 COPIED = ".xgbteach-copied.json"  # in a learner's folder: which text each copy started from
 
 
-def notebooks() -> list[Path]:
-    """In course order. A wheel holds them inside the package, and a clone beside it."""
+def packaged_folder() -> Path:
+    """A wheel holds the lessons inside the package, and a clone beside it."""
     package = Path(__file__).parents[1]
-    return sorted(package.glob("notebooks/*.ipynb")) or sorted(
-        package.parent.glob("notebooks/*.ipynb")
-    )
+    inside = package / "notebooks"
+    return inside if inside.is_dir() else package.parent / "notebooks"
+
+
+def notebooks() -> list[Path]:
+    """In course order."""
+    return sorted(packaged_folder().glob("*.ipynb"))
 
 
 def copy_missing(folder: Path) -> None:

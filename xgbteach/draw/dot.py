@@ -32,12 +32,12 @@ def to_graphviz(model: Model, tree: int = 0) -> graphviz.Source:
 
 def _answers(node: Node) -> dict[int, str]:
     """The label for each child of a True/False split. XGBoost's "yes" leads to the False rows."""
-    left: list[str] = []
-    right: list[str] = []
-    for answer, value in (("yes", 1), ("no", 0)):
-        (left if value < node.value else right).append(answer)
-    (left if node.blanks_left else right).append("missing")
-    return {child.id: ", ".join(words) for child, words in zip(node.children, (left, right))}
+    goes_left = {"yes": 1 < node.value, "no": 0 < node.value, "missing": node.blanks_left}
+    left, right = node.children
+    return {
+        left.id: ", ".join(answer for answer in goes_left if goes_left[answer]),
+        right.id: ", ".join(answer for answer in goes_left if not goes_left[answer]),
+    }
 
 
 class Drawing(graphviz.Source):

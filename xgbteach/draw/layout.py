@@ -1,7 +1,7 @@
 """What each node of a tree says, and where Graphviz puts it."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import pygraphviz
@@ -10,6 +10,7 @@ from ..core.nodes import Node
 from .text import count, exact, num, shortened, threshold, width
 
 FONT, LINE, GAP = 12, 14, 19  # pixels: type size, line height, space between levels
+INCH = 72  # pixels; Graphviz measures in inches
 Spelling = Callable[[Node], str]
 
 
@@ -22,6 +23,15 @@ class Box:
     y: float
     width: float
     height: float
+
+    def saying(self, lines: list[str]) -> "Box":
+        """The box in the same place, with other lines."""
+        return replace(self, lines=lines, height=_height(lines))
+
+    def without_gain(self, instead: list[str]) -> "Box":
+        """The box of a split, with other lines after its test."""
+        *test, _gain, _size = self.lines
+        return self.saying([*test, *instead])
 
 
 def brief(node: Node) -> str:
@@ -56,9 +66,14 @@ def answers(node: Node, blanks: bool) -> list[str]:
     return labels
 
 
+def sizes_of(node: Node) -> list[str]:
+    """Its rows, if they are known, and its cover."""
+    cover = f"cover {num(node.cover)}"
+    return [cover] if node.rows is None else [count(node.rows, "row"), cover]
+
+
 def _lines(node: Node, folded: bool, spell: Spelling) -> list[str]:
-    rows = [] if node.rows is None else [count(node.rows, "row")]
-    size = [*rows, f"cover {num(node.cover)}"]
+    size = sizes_of(node)
     if folded:
         return [f"+ {count(len(node.splits()), 'split')}", size[0]]
     if not node.children:
@@ -68,14 +83,15 @@ def _lines(node: Node, folded: bool, spell: Spelling) -> list[str]:
     return [*head, f"gain {num(node.gain)}", " · ".join(size)]
 
 
-def box_height(lines: int) -> int:
-    return LINE * lines + 5
+def _height(lines: list[str]) -> int:
+    return LINE * len(lines) + 5
 
 
 def _size(node: Node, lines: list[str]) -> tuple[int, int]:
     """Widths go in steps, so that trees of one shape mostly share a cached layout."""
     bold = width(lines[0]) * (1.14 if node.children else 1)
-    return 8 * round((FONT * max(bold, *map(width, lines)) + 14) / 8), box_height(len(lines))
+    padded = FONT * max(bold, *map(width, lines)) + 14
+    return 8 * round(padded / 8), _height(lines)
 
 
 def lay_out(root: Node, levels: int | None = None, spell: Spelling = brief) -> list[Box]:
@@ -101,18 +117,22 @@ def _places(
     sizes: tuple[tuple[int, int], ...], forks: tuple[bool, ...]
 ) -> list[tuple[float, float]]:
     """Graphviz is given empty boxes in level order, so it needs no fonts and sees no user text."""
-    dot = [
-        f"ordering=out;nodesep={10 / 72};ranksep={GAP / 72}",
+    statements = [
+        f"ordering=out;nodesep={10 / INCH};ranksep={GAP / INCH}",
         'node[shape=box,fixedsize=true,label=""]',
-        *(f"{i}[width={w / 72},height={h / 72}]" for i, (w, h) in enumerate(sizes)),
+        *(f"{i}[width={w / INCH},height={h / INCH}]" for i, (w, h) in enumerate(sizes)),
     ]
-    parents = [i for i, fork in enumerate(forks) if fork]
-    dot += [f"{i}->{2 * n + side}" for n, i in enumerate(parents) for side in (1, 2)]
-    plain = pygraphviz.AGraph(string=f"digraph{{{';'.join(dot)}}}").draw(format="plain", prog="dot")
-    graph, *rest = (line.split() for line in plain.decode().splitlines())
-    return [
-        (72 * float(x), 72 * (float(graph[3]) - float(y))) for _, _, x, y, *_ in rest[: len(sizes)]
-    ]
+    children = iter(range(1, len(sizes)))  # in level order, each split has the next two
+    for parent, fork in enumerate(forks):
+        if fork:
+            statements += [f"{parent}->{next(children)}", f"{parent}->{next(children)}"]
+    graph = pygraphviz.AGraph(string=f"digraph{{{';'.join(statements)}}}")
+
+    # The answer is "graph scale width height", then "node name x y …" with y going up.
+    first, *rest = graph.draw(format="plain", prog="dot").decode().splitlines()
+    height = float(first.split()[3])
+    centres = [line.split()[2:4] for line in rest if line.startswith("node")]
+    return [(INCH * float(x), INCH * (height - float(y))) for x, y in centres]
 
 
 @dataclass

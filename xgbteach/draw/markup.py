@@ -35,6 +35,11 @@ def tag(name: LiteralString, /, *content: Content, **attributes: object) -> Mark
     return Markup(f"<{opening}>{_escaped(content)}</{name}>")
 
 
+def svg(*content: Content, **attributes: object) -> Markup:
+    """With the namespace that it needs inside a still, which is XML."""
+    return tag("svg", *content, xmlns="http://www.w3.org/2000/svg", **attributes)
+
+
 def together(*content: Content) -> Markup:
     """Pieces one after another, with no element around them."""
     return Markup(_escaped(content))

@@ -1,6 +1,6 @@
 """A small SVG plot: marks at data positions, inside two axes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -9,8 +9,9 @@ import numpy as np
 from markupsafe import Markup
 from matplotlib.ticker import MaxNLocator
 
-from .markup import Content, classes, html, tag
-from .text import num, plain, shortened, tint, width
+from .colours import tint
+from .markup import Content, classes, html, svg, tag
+from .text import num, plain, shortened, width
 
 Span = tuple[float, float]
 Ticks = Mapping[Any, str]  # a place on the axis -> its label
@@ -100,8 +101,8 @@ class Plot:
         path = f"M{x0} {y0}L{x1} {y1}"
         length = float(np.hypot(x1 - x0, y1 - y0))
         if length > 5:
-            dx, dy = 5 * (x0 - x1) / length, 5 * (y0 - y1) / length
-            for turn in (-0.7, 0.7):
+            dx, dy = 5 * (x0 - x1) / length, 5 * (y0 - y1) / length  # back along the shaft
+            for turn in (-0.7, 0.7):  # and out to either side
                 path += f"M{x1} {y1}l{dx + turn * dy:.1f} {dy - turn * dx:.1f}"
         self.marks.append(tag("path", class_=classes("xt-line", kind), d=path, **more))
 
@@ -121,11 +122,9 @@ class Plot:
         self.marks.append(tag("text", words, class_=kind, text_anchor=anchor, **at, **more))
 
     def svg(self, alt: str, role: str = "img", **more: Any) -> Markup:
-        return tag(
-            "svg",
+        return svg(
             self._axes(),
             self.marks,
-            xmlns="http://www.w3.org/2000/svg",
             class_="xt-plot",
             viewBox=f"0 0 {self.width} {self.height}",
             style=f"--w:{self.width}",
@@ -136,22 +135,32 @@ class Plot:
 
     def _axes(self) -> list[Markup]:
         right = self.width - self.right
-        parts = [tag("path", class_="xt-edge", d=f"M{self.left} {TOP}V{self.bottom}H{right}")]
-        end = -np.inf  # of the last label: one that would touch it is left out
+        return [
+            tag("path", class_="xt-edge", d=f"M{self.left} {TOP}V{self.bottom}H{right}"),
+            *self._ticks_across(),
+            *self._ticks_up(),
+            tag("text", self.title, x=1, y=12),
+            tag("text", self.across, x=right, y=self.height - 4, text_anchor="end"),
+        ]
+
+    def _ticks_across(self) -> Iterator[Markup]:
+        """From the left. A label that would touch the one before is left out."""
+        last_end = -np.inf
         for value, words in (self.xticks or {}).items():
             half = 0.56 * SMALL * width(words)
             x = min(max(self.x(value), half), self.width - half)
-            if x - half > end + 3:
-                parts.append(_tick(words, round(x, 1), self.bottom + 14, "middle"))
-                end = x + half
-        end = np.inf
-        for value, words in sorted((self.yticks or {}).items(), key=lambda tick: -self.y(tick[0])):
-            if self.y(value) <= end - SMALL:
-                end = self.y(value)
-                parts.append(_tick(words, self.left - 5, end + 4, "end"))
-        parts.append(tag("text", self.title, x=1, y=12))
-        parts.append(tag("text", self.across, x=right, y=self.height - 4, text_anchor="end"))
-        return parts
+            if x - half > last_end + 3:
+                yield _tick(words, round(x, 1), self.bottom + 14, "middle")
+                last_end = x + half
+
+    def _ticks_up(self) -> Iterator[Markup]:
+        """From the bottom, in the same way."""
+        last_y = np.inf
+        for value, words in sorted((self.yticks or {}).items()):
+            y = self.y(value)
+            if y <= last_y - SMALL:
+                yield _tick(words, self.left - 5, y + 4, "end")
+                last_y = y
 
 
 def _tick(words: str, x: float, y: float, anchor: str) -> Markup:

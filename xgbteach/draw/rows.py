@@ -8,8 +8,9 @@ from markupsafe import Markup
 
 from ..core.example import Example
 from ..core.trace import Tree
+from .colours import chip
 from .markup import Content, tag
-from .text import cells, chip, minus, num
+from .text import cells, magnitude, minus, num
 
 
 def holders(tree: Tree) -> list[str]:
@@ -31,8 +32,8 @@ def aligned(values: np.ndarray) -> list[str]:
     largest = float(abs(values).max())
     if largest >= 1e6 or 0 < largest < 0.01:
         return list(map(num, values.tolist()))
-    most = 3 if largest < 10 else 2 if largest < 100 else 1
-    rounded = values.astype(float).round(most) + 0.0
+    most = int(np.clip(3 - magnitude(largest or 1), 1, 3))
+    rounded = values.astype(float).round(most) + 0.0  # adding 0 turns −0 into 0
     decimals = next(d for d in range(most + 1) if (rounded.round(d) == rounded).all())
     return [minus(f"{value:.{decimals}f}") for value in rounded.tolist()]
 

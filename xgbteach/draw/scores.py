@@ -1,16 +1,45 @@
-"""Every measure for every feature, as numbers with bars."""
+"""Every measure for every feature, as numbers with bars, and in words who leads."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from markupsafe import Markup
 
-from ..core.metrics import Scores, leaders
-from .markup import html, tag, together
+from ..core.metrics import Scores, leaders, leading, ranks
+from .colours import chip, tint
+from .markup import Content, html, tag
 from .rows import table
-from .text import chip, joined, num, tint
+from .text import joined, num
 
 STAR = html('<span role="img" aria-label="leader">★</span> ')
+MOST_NAMED = 3  # features in a tie
+
+
+@dataclass(frozen=True)
+class Score:
+    """One feature's value of one measure, and how it stands among the other features'."""
+
+    feature: int
+    name: str
+    measure: str
+    value: float
+    rank: int
+    leads: bool
+    top: float
+
+    @property
+    def number(self) -> Content:
+        return [STAR if self.leads else None, num(self.value)]
+
+    @property
+    def bar(self) -> Markup:
+        return bar(self.value, self.top)
+
+    @property
+    def spoken(self) -> str:
+        words = f"{self.measure} of {self.name}: {num(self.value)}"
+        return f"{words}, leader" if self.leads else words
 
 
 def bar(value: float, top: float) -> Markup:
@@ -18,60 +47,56 @@ def bar(value: float, top: float) -> Markup:
     return tag("i", style=f"width:{100 * max(value, 0) / (top or 1):.0f}%")
 
 
+def plain_cell(score: Score) -> Markup:
+    return tag("td", tag("div", score.number, score.bar))
+
+
 def scores_table(
     names: Sequence[str],
     scores: Scores,
-    pickable: bool = True,
-    before: Scores | None = None,
+    cell: Callable[[Score], Markup] = plain_cell,
+    *,
+    features: Iterable[int] | None = None,
+    heads: Iterable[Content] | None = None,
     mark_unused: bool = True,
 ) -> Markup:
-    """NaN is left open. A score that differs from the one `before` shows its old value too."""
-    lead = {measure: leaders(values) for measure, values in scores.items()}
-    top = {measure: np.nanmax(values, initial=0) for measure, values in scores.items()}
-
-    def cell(feature: int, measure: str) -> Markup:
-        value = scores[measure][feature]
-        if np.isnan(value):
-            return tag("td", tag("div", "–"))
-        label = f"{measure} of {names[feature]}: {num(value)}"
-        star, under = None, bar(value, top[measure])
-        if lead[measure][feature]:
-            star = STAR
-            label += ", leader"
-        old = num(before[measure][feature]) if before else num(value)
-        if old != num(value):
-            under = tag("small", f"was {old}", class_="xt-was")
-            label += f", was {old}"
-        if not pickable:
-            return tag("td", tag("div", star, num(value), under))
-        button = {
-            "class_": "xt-changed" if old != num(value) else None,
-            "data_pick": f"f{feature}.{measure}",
-            "aria_label": label,
-        }
-        return tag("td", tag("button", star, num(value), under, **button))
+    """A line for each of `features`, under the `heads`. Both default to all that there are."""
+    places = {measure: ranks(values) for measure, values in scores.items()}
+    leads = {measure: leaders(values) for measure, values in scores.items()}
+    tops = {measure: np.nanmax(values, initial=0) for measure, values in scores.items()}
 
     def line(feature: int) -> Markup:
-        name = chip(feature, names[feature])
+        name, cells = names[feature], []
+        for measure, values in scores.items():
+            standing = places[measure][feature], leads[measure][feature], tops[measure]
+            cells.append(cell(Score(feature, name, measure, float(values[feature]), *standing)))
+        head = chip(feature, name)
         if mark_unused and "weight" in scores and scores["weight"][feature] == 0:
-            name += html(" <small>unused</small>")
-        values = (cell(feature, measure) for measure in scores)
-        return tag("tr", tag("th", name, scope="row"), values, style=tint(feature))
+            head += html(" <small>unused</small>")
+        content = [tag("th", head, scope="row"), cells]
+        return tag("tr", content, style=tint(feature), data_feature=feature)
 
-    return table("xt-scores", ["feature", *scores], map(line, range(len(names))))
+    lines = map(line, features or range(len(names)))
+    return table("xt-scores", ["feature", *(heads or scores)], lines)
+
+
+def total_gain_first(scores: Scores) -> Scores:
+    return {"total_gain": scores["total_gain"]} | scores
 
 
 def who_leads(names: Sequence[str], scores: Scores) -> Markup:
-    """In words, which feature comes first by which measures."""
+    """A sentence for each feature, or tie, that comes first by some of the measures."""
     won: dict[tuple[int, ...], list[str]] = {}
     for measure, values in scores.items():
-        if first := tuple(np.flatnonzero(leaders(values)).tolist()):
+        if first := tuple(leading(values)):
             won.setdefault(first, []).append(measure)
 
     sentences = []
-    for first in sorted(won, key=lambda features: (len(features), features)):
-        who = joined(chip(feature, names[feature]) for feature in first)
+    for first, measures in won.items():
+        who: Content = joined(chip(feature, names[feature]) for feature in first)
+        if len(first) > MOST_NAMED:
+            who = f"{len(first)} features"
         verb = "leads" if len(first) == 1 else "tie"
-        measures = "every measure" if len(won[first]) == len(scores) else joined(won[first])
-        sentences.append(html("{} {} on {}. ", who, verb, measures))
-    return together(sentences).rstrip()
+        on = "every measure" if len(measures) == len(scores) > 1 else joined(measures)
+        sentences.append(html("{} {} on {}.", who, verb, on))
+    return Markup(" ").join(sentences)

@@ -1,33 +1,22 @@
-"""Numbers, names and colours, written the same way in every picture."""
+"""Numbers and names, written the same way in every picture."""
 
 from collections.abc import Iterable
 from functools import lru_cache
-from math import copysign
+from math import copysign, floor, log10
 from unicodedata import east_asian_width
 
 import numpy as np
 from markupsafe import Markup
 
 from ..core.columns import Column
-from .markup import Content, tag, together
+from .markup import Content, together
 
-# After Okabe and Ito, with a blue that also stands out on a dark page.
-COLOURS = ("#1c87c9", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#999933", "#888888")
-
-
-def colour(feature: int) -> str:
-    return COLOURS[feature % len(COLOURS)]
+NARROWEST = 0.32  # letter, in ems
 
 
-def tint(feature: int) -> str:
-    """The style that gives an element its feature's colour. A parent's `--f3` overrules f3's."""
-    return f"--c:var(--f{feature},{colour(feature)})"
-
-
-@lru_cache(1024)
-def chip(feature: int, name: str) -> Markup:
-    """A feature's name beside its colour."""
-    return tag("span", name, class_="xt-chip", style=tint(feature))
+def magnitude(value: float) -> int:
+    """The power of ten of the first digit: 2 for 350, and −1 for 0.35."""
+    return floor(log10(abs(value)))
 
 
 def printed(value: float) -> float:
@@ -37,7 +26,11 @@ def printed(value: float) -> float:
         return float(f"{value:.4g}")
     if size < 0.01:
         return float(f"{value:.2g}") + 0.0  # adding 0 turns −0 into 0
-    decimals = 3 if size < 100 else 2 if size < 1000 else 0
+    decimals = 3
+    if size >= 1000:
+        decimals = 0
+    elif size >= 100:
+        decimals = 2
     # A half rounds up, whichever way float32 missed it.
     return round(float(value) + copysign(1e-6, value), decimals)
 
@@ -77,7 +70,7 @@ def exact(value: float) -> str:
 
 def threshold(value: float, below: float, above: float) -> str:
     """A threshold, rounded as far as still leaves `below` under it and `above` not."""
-    first = 3 if abs(value) >= 0.01 or value == 0 else 1 - int(np.floor(np.log10(abs(value))))
+    first = 1 - magnitude(value) if 0 < abs(value) < 0.01 else 3
     for decimals in range(first, first + 7):
         shown = round(float(str(np.float32(value))), decimals)
         if below < shown <= above:
@@ -101,7 +94,7 @@ def cells(column: Column) -> list[str]:
 def _decimals(values: set[float]) -> int:
     """As typed, if that is short. Otherwise three decimals, or as many as tell the values apart."""
     largest = max(map(abs, values), default=0)
-    enough = max(3, 2 - int(np.floor(np.log10(largest or 1))))
+    enough = max(3, 2 - magnitude(largest or 1))
     for decimals in range(enough + 12):
         rounded = {round(value, decimals) for value in values}
         if rounded == values or (decimals >= enough and len(rounded) == len(values)):
@@ -131,7 +124,7 @@ def _letter_width(letter: str) -> float:
     if letter in "MWmw@%" or east_asian_width(letter) in ("W", "F"):
         return 1
     if letter in " .,·:ijlft":
-        return 0.32
+        return NARROWEST
     if letter.isupper() or letter in "<>−+&":
         return 0.72
     return 0.58
@@ -140,7 +133,7 @@ def _letter_width(letter: str) -> float:
 def shortened(text: str, ems: float) -> str:
     if width(text) <= ems:
         return text
-    text = text[: int(ems / 0.32)]
+    text = text[: int(ems / NARROWEST)]
     while width(text) > ems - 1:
         text = text[:-1]
     return text + "…"

@@ -6,9 +6,9 @@ from typing import Any
 from markupsafe import Markup
 
 from ..core.nodes import Node
+from .colours import tint
 from .layout import LINE, Box, Branch, branches, extent, lay_out
-from .markup import classes, html, tag
-from .text import tint
+from .markup import classes, html, svg, tag
 
 MARGIN = 4  # room for the outline of a lit node
 Action = Callable[[Box], dict[str, Any]]  # the attributes that make a node a button
@@ -38,11 +38,9 @@ def tree_svg(
     """`lit` holds the ids of the nodes to mark, and `blanks` is as in `branches`."""
     w, h = size or extent(boxes)
     w, h = round(w + 2 * MARGIN), round(h + 6)
-    return tag(
-        "svg",
+    return svg(
         map(_branch, branches(boxes, blanks)),
         (_node(box, action, box.node.id in lit) for box in boxes),
-        xmlns="http://www.w3.org/2000/svg",
         class_="xt-tree",
         viewBox=f"{-MARGIN} -3 {w} {h}",
         style=f"--w:{w};--h:{h}",
@@ -63,7 +61,9 @@ def _branch(branch: Branch) -> Markup:
 
 def _node(box: Box, action: Action | None, lit: bool) -> Markup:
     node = box.node
-    kind = "xt-folded" if box.folded else "xt-split" if node.children else "xt-leaf"
+    kind = "xt-split" if node.children else "xt-leaf"
+    if box.folded:
+        kind = "xt-folded"
     corner = 4 if node.children else 12
     return tag(
         "g",

@@ -8,9 +8,10 @@ from ..core.formulas import Sums, score, shrunk
 from ..core.metrics import Metric
 from ..core.nodes import Node
 from ..core.settings import Settings
-from .layout import Spelling, brief, condition
+from .colours import chip
+from .layout import condition, sizes_of
 from .markup import Content, html, tag, together
-from .text import chip, count, num, printed
+from .text import count, joined, num, printed
 
 
 def panel(pick: str, *content: Content) -> Markup:
@@ -99,25 +100,28 @@ def score_fraction(sums: Sums, settings: Settings) -> Markup:
     return fraction(f"{G}²", f"{num(sums.H)} + {num(settings.reg_lambda)}")
 
 
-def step_fraction(sums: Sums, settings: Settings) -> Markup:
-    """−G ÷ (H + λ), with the numbers put in."""
+def leaf_sum(sums: Sums, settings: Settings, rate: float, value: float) -> Markup:
+    """The learning rate times −G ÷ (H + λ), with the numbers put in."""
     G = bracketed(shrunk(sums.G, settings))
-    return fraction(f"−{G}", f"{num(sums.H)} + {num(settings.reg_lambda)}")
+    step = fraction(f"−{G}", f"{num(sums.H)} + {num(settings.reg_lambda)}")
+    words = html("<span>value = learning rate × step</span>")
+    return html("{} <span>= {} × {} = <b>{}</b></span>", words, num(rate), step, num(value))
 
 
 def gain_sum(left: Sums, right: Sums, settings: Settings, parent: Sums | None = None) -> Markup:
     """The gain formula with the G and H of both sides put in."""
     groups = [left, right, parent or left + right]
+    fractions = [score_fraction(group, settings) for group in groups]
     scores = [float(score(group.G, group.H, settings)) for group in groups]
-    result = round(scores[0] + scores[1] - scores[2], 12)
-    shown = printed(scores[0]) + printed(scores[1]) - printed(scores[2])
     return html(
-        "<span>gain = {} + {} − {}</span> <span>= {} + {} − {} {} <b>{}</b></span>",
-        *(score_fraction(group, settings) for group in groups),
-        *map(num, scores),
-        equals(shown, result),
-        num(result),
+        "<span>gain = {} + {} − {}</span> <span>= {}</span>", *fractions, scores_sum(*scores)
     )
+
+
+def scores_sum(left: float, right: float, parent: float) -> Markup:
+    result = round(left + right - parent, 12)
+    sign = equals(printed(left) + printed(right) - printed(parent), result)
+    return html("{} + {} − {} {} <b>{}</b>", num(left), num(right), num(parent), sign, num(result))
 
 
 def sums_text(sums: Sums) -> str:
@@ -131,19 +135,21 @@ def penalty_text(settings: Settings) -> str:
     return text
 
 
-def split_name(node: Node, spell: Spelling = brief) -> Markup:
-    name, test = condition(node, spell)
+def split_name(node: Node) -> Markup:
+    name, test = condition(node)
     return html("{} {}", chip(node.feature, name), test)
 
 
-def node_working(node: Node, settings: Settings, rate: float, spell: Spelling = brief) -> Markup:
+def stored_number(node: Node) -> tuple[str, float]:
+    """What a node's arithmetic must come to, and the word for it."""
+    return ("gain", node.gain) if node.children else ("value", node.value)
+
+
+def node_working(node: Node, settings: Settings) -> Markup:
     """A node's stored numbers, with their derivation only where it gives the same."""
-    what = html("splits on {}", split_name(node, spell)) if node.children else "is a leaf"
-    size = f"cover {num(node.cover)}"
-    if node.rows is not None:
-        size = f"{count(node.rows, 'row')} and {size}"
-    head = html("<b>Node {}</b> {}, with {}.", node.id, what, size)
-    kind, stored = ("gain", node.gain) if node.children else ("value", node.value)
+    what = html("splits on {}", split_name(node)) if node.children else "is a leaf"
+    head = html("<b>Node {}</b> {}, with {}.", node.id, what, joined(sizes_of(node)))
+    kind, stored = stored_number(node)
     if not node.agrees:
         return html("<p>{} Its stored {} is {}.</p>", head, kind, num(stored))
 
@@ -153,10 +159,7 @@ def node_working(node: Node, settings: Settings, rate: float, spell: Spelling = 
         facts = f"Left: {sums_text(left)}. Right: {sums_text(right)}. {penalty}."
         working = gain_sum(left, right, settings)
     else:
-        facts = f"{sums_text(node.sums)}, {penalty}. The learning rate is {num(rate)}."
-        step = step_fraction(node.sums, settings)
-        working = html(
-            "<span>value = {} × {} = <b>{}</b></span>", num(rate), step, num(node.rebuilt)
-        )
+        facts = f"{sums_text(node.sums)}, {penalty}."
+        working = leaf_sum(node.sums, settings, settings.eta, node.rebuilt)
     check = verdict("XGBoost stored", stored, node.rebuilt)
     return html("<p>{} {}</p>", head, facts) + sum_line(working, check)

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
+from ..saving import save_whole
+
 STAMP = re.compile(rb"<!-- Written by xgbteach\. Source: (\w+)\. Files: ([\w ]+)\. -->\s*\Z")
 
 
@@ -48,7 +50,8 @@ def write(page: Path, html: str, source: str, beside: Mapping[Path, str] | None 
     origin = _fingerprint(_bytes(source))
     contents[page] += _bytes(f"<!-- Written by xgbteach. Source: {origin}. Files: {files}. -->\n")
     for path, content in contents.items():
-        _replace(path, content)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        save_whole(path, content)
         print(f"Wrote {path}", flush=True)
 
 
@@ -62,17 +65,6 @@ def _stamp(page: Path) -> Stamp | None:
     if found is None:
         return None
     return Stamp(source=found[1].decode(), files=found[2].decode().split())
-
-
-def _replace(path: Path, content: bytes) -> None:
-    """The draft lies beside `path`, so that it has the folder's permissions on Windows too."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".xgbteach-{_fingerprint(_bytes(path.name))}.draft")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _bytes(text: str) -> bytes:

@@ -10,10 +10,11 @@ from nbconvert.exporters import TemplateExporter
 from nbformat import NotebookNode
 from traitlets import Bool, default
 
+from ..show.assets import data_address
 from . import notebooks, source
 from .cells import body
 from .outline import Course, Entry, entry_of, sections
-from .page import data_address, page
+from .page import page
 from .prose import parsed
 from .run import run
 from .setting import Setting

@@ -8,6 +8,8 @@ from urllib.parse import unquote
 import nbformat
 from nbformat import NotebookNode
 
+from ..show.assets import data_address
+
 Tell = Callable[[NotebookNode, str], None]  # hears what was removed from which cell
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -91,3 +93,10 @@ def _public(cell: NotebookNode, identity: str) -> dict[str, object]:
     if used:
         public["attachments"] = used
     return public
+
+
+def picture_address(kind: str, content: str) -> str:
+    """A notebook stores a picture in base64, except that SVG may be kept as text."""
+    if "<" in content:
+        return data_address(kind, content.encode())
+    return f"data:{kind};base64,{content.strip()}"

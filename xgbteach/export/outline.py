@@ -49,10 +49,11 @@ class Course:
         return [HOME, *names] if self.has_home else names
 
     def neighbour(self, entry: Entry, step: int) -> Entry | None:
-        places = {other.page: place for place, other in enumerate(self.entries)}
-        if entry.page not in places:
+        names = [other.page for other in self.entries]
+        if entry.page not in names:
             return None
-        return dict(enumerate(self.entries)).get(places[entry.page] + step)
+        place = names.index(entry.page) + step
+        return self.entries[place] if 0 <= place < len(names) else None
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 
 from ..draw.markup import tag, together
 from .figures import without_secrets
-from .page import data_address
+from .notebooks import picture_address
 from .prose import markdown, offline, parsed
 from .setting import Setting
 from .solutions import is_kept
@@ -65,12 +65,10 @@ def _needs_network(soup: BeautifulSoup) -> bool:
 
 
 def _picture(kind: str, content: str, about: Mapping[str, Any], cell: NotebookNode) -> Markup:
-    if kind == "image/svg+xml":
-        address = data_address(kind, content.encode())
-    else:
-        address = f"data:{kind};base64,{content.strip()}"
     alt = cell.metadata.get("alt") or about.get("alt") or f"The picture of cell {cell.number}"
-    return _scrolling(tag("img", alt=alt, src=address, width=about.get("width")))
+    return _scrolling(
+        tag("img", alt=alt, src=picture_address(kind, content), width=about.get("width"))
+    )
 
 
 def _text(text: str) -> Markup:
@@ -103,8 +101,7 @@ def _widget(model: str, cell: NotebookNode, setting: Setting) -> Markup:
         return tag("p", state["value"])
     if kind == "ImageModel" and state["format"] != "url" and model in widgets.buffers:
         content = widgets.buffers[model][("value",)]["data"]
-        address = f"data:image/{state['format']};base64,{content}"
-        return _scrolling(tag("img", alt=cell.metadata.get("alt", "A picture"), src=address))
+        return _picture(f"image/{state['format']}", content, {}, cell)
     return tag("p", setting.missing(cell, _control_note(state)))
 
 

@@ -1,16 +1,11 @@
 """One self-contained HTML page."""
 
-from base64 import b64encode
 from importlib.resources import files
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ..show.assets import script, static, styles
-
-
-def data_address(kind: str, content: bytes) -> str:
-    return f"data:{kind};base64,{b64encode(content).decode()}"
+from ..show.assets import data_address, script, static, styles
 
 
 def font(name: str) -> str:

@@ -12,7 +12,8 @@ from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
 
 from ..draw.markup import tag
-from .page import data_address
+from ..show.assets import data_address
+from .notebooks import picture_address
 from .setting import Setting
 from .solutions import is_kept
 
@@ -131,14 +132,20 @@ def _content(address: str, cell: NotebookNode, setting: Setting) -> str | None:
     if address.startswith(REMOTE):
         return None
     if address.startswith("attachment:"):
-        name = address.removeprefix("attachment:")
-        attached = cell.get("attachments", {})
-        for kind, content in (attached.get(name) or attached.get(unquote(name), {})).items():
-            if content.lstrip().startswith("<"):  # SVG may be kept as text
-                return data_address(kind, content.encode())
-            return f"data:{kind};base64,{content}"
+        return _attached(address.removeprefix("attachment:"), cell)
+    return _from_file(unquote(address.partition("?")[0].partition("#")[0]), cell, setting)
+
+
+def _attached(name: str, cell: NotebookNode) -> str | None:
+    attached = cell.get("attachments", {})
+    forms = attached.get(name) or attached.get(unquote(name))
+    if not forms:
         return None
-    name = unquote(address.partition("?")[0].partition("#")[0])
+    kind, content = next(iter(forms.items()))
+    return picture_address(kind, content)
+
+
+def _from_file(name: str, cell: NotebookNode, setting: Setting) -> str | None:
     folder = setting.path.parent.resolve()
     file = (folder / name).resolve()
     kind = "image/webp" if file.suffix == ".webp" else mimetypes.guess_type(file)[0] or ""

@@ -24,7 +24,7 @@ def write_report(file: Path, output: Path, force: bool = False, **options: Any) 
         lead=findings.lead(),
         figure=freeze(findings.scene()),
         metrics=METRICS.values(),
-        shuffled="Quality" in findings.facts,
+        shuffled="permutation" in findings.explorer.study.extras.more,
     )
     print(findings.verdict, *findings.summary(), sep="\n")
     write(output, html, source)

@@ -18,8 +18,8 @@ from traitlets.config import Config
 from .widgets import Widgets
 
 FREEZE = """
-import IPython.display, xgbteach.show.frozen
-IPython.display.publish_display_data({{"application/json": xgbteach.show.frozen.freeze_open({})}})
+import IPython.display, xgbteach.show.live
+IPython.display.publish_display_data({{"application/json": xgbteach.show.live.freeze_open({})}})
 """
 QUIET = logging.Logger(__name__, logging.CRITICAL)  # each fault is raised, and so said once
 

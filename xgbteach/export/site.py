@@ -21,6 +21,8 @@ from .widgets import Widgets
 
 PACKAGED = "the packaged lessons"  # a source that stays the same wherever they are installed
 CLEANED = " without solutions"  # added to the source of such a page
+VISIBLE = "[!.]*"  # the pattern of a name that is no checkpoint, or otherwise hidden
+NOTEBOOKS = f"{VISIBLE}.ipynb"
 AT_ONCE = 4  # notebooks; each spends part of its time waiting for its kernel
 
 
@@ -33,7 +35,7 @@ def write_handouts(
     **running: object,
 ) -> None:
     """`running` holds `allow_errors` and `timeout`. A notebook that fails stops no other."""
-    given = list(notebooks) or [lessons.notebooks()[0].parent]
+    given = list(notebooks) or [lessons.packaged_folder()]
     paths = _expanded(given)
     folders = [path for path in given if path.is_dir()]
     sources = {output / f"{path.stem}.html": _source(path) for path in paths}
@@ -42,12 +44,7 @@ def write_handouts(
         sources[output / HOME] = "\n".join(sorted(map(_source, folders)))
     contents = {path: read(path) for path in paths}
     for target, source in sources.items():
-        was_cleaned = files.is_from(target, source + CLEANED)
-        files.guard(target, source + CLEANED if was_cleaned else source, force)
-        if was_cleaned and not (no_solutions or force):
-            raise ValueError(
-                f"{target} has no solutions in it: give --no-solutions, or add them with --force."
-            )
+        _guard(target, source, no_solutions, force)
     output.mkdir(parents=True, exist_ok=True)
 
     if not notebooks:
@@ -75,35 +72,43 @@ def write_handouts(
         raise ValueError("\n".join(faults))
 
 
+def _guard(target: Path, source: str, no_solutions: bool, force: bool) -> None:
+    """A page may lose its solutions, but students' pages never gain them by accident."""
+    if not files.is_from(target, source + CLEANED):
+        files.guard(target, source, force)
+        return
+    files.guard(target, source + CLEANED, force)
+    if not (no_solutions or force):
+        raise ValueError(
+            f"{target} has no solutions in it: give --no-solutions, or add them with --force."
+        )
+
+
 def _expanded(given: Sequence[Path]) -> list[Path]:
     paths = []
     for path in given:
         if not path.exists():
             raise ValueError(f"There is no notebook or folder {path}.")
-        found = _visible(path, "*.ipynb") if path.is_dir() else [path]
+        found = _in_order(path, NOTEBOOKS) if path.is_dir() else [path]
         if not found:
             raise ValueError(f"There is no notebook in {path}.")
         paths += found
     for folder in given:
-        for deeper in sorted({path.parent for path in _visible(folder, "*/*.ipynb")} - {*given}):
+        for deeper in sorted(
+            {path.parent for path in _in_order(folder, f"{VISIBLE}/{NOTEBOOKS}")} - {*given}
+        ):
             warnings.warn(f"The notebooks in {deeper} are left out.", stacklevel=1)
     paths = list({path.resolve(): path for path in paths}.values())
     named: dict[str, Path] = {}
     for path in paths:
-        if named.setdefault(path.stem.casefold(), path) != path:
-            raise ValueError(f"{named[path.stem.casefold()]} and {path} would be the same page.")
+        first = named.setdefault(path.stem.casefold(), path)
+        if first != path:
+            raise ValueError(f"{first} and {path} would be the same page.")
     return paths
 
 
-def _visible(folder: Path, pattern: str) -> list[Path]:
-    """Without checkpoints and other hidden files."""
-    found = folder.glob(pattern)
-    shown = [path for path in found if not re.search(r"(^|/)\.", _under(folder, path))]
-    return sorted(shown, key=lambda path: _order(path.name))
-
-
-def _under(folder: Path, path: Path) -> str:
-    return path.relative_to(folder).as_posix()
+def _in_order(folder: Path, pattern: str) -> list[Path]:
+    return sorted(folder.glob(pattern), key=lambda path: _order(path.name))
 
 
 def _order(name: str) -> str:
@@ -112,9 +117,9 @@ def _order(name: str) -> str:
 
 
 def _source(path: Path) -> str:
-    packaged = lessons.notebooks()[0].parent.resolve()
+    packaged = lessons.packaged_folder().resolve()
     if path.resolve().is_relative_to(packaged):
-        return f"{PACKAGED}/{_under(packaged, path.resolve())}"
+        return f"{PACKAGED}/{path.resolve().relative_to(packaged).as_posix()}"
     return str(path.resolve())
 
 
@@ -124,7 +129,7 @@ def _entries(
     """The new pages, and those already written from notebooks beside them, which keep the links."""
     entries = {handout.entry.page: handout.entry for handout in handouts}
     folders = dict.fromkeys(path.parent for path in paths)
-    beside = [path for folder in folders for path in _visible(folder, "*.ipynb")]
+    beside = [path for folder in folders for path in _in_order(folder, NOTEBOOKS)]
     for path in [*beside, *lessons.notebooks()]:
         name = f"{path.stem}.html"
         sources = [_source(path), _source(path) + CLEANED]
@@ -147,6 +152,7 @@ def _write(handout: Handout, course: Course, target: Path, source: str) -> None:
 
 
 def _lab() -> Markup:
+    """The imports are slow, so they too wait until the kernels are at work."""
     from ..scenes.lab import lab
     from ..show.frozen import freeze
 

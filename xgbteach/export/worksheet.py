@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
@@ -17,12 +17,11 @@ from ..course.sheets.invented import invented_variants
 from ..course.sheets.prepared import prepare
 from ..course.sheets.sampled import Variant, sampled_variants
 from ..draw import rows
-from ..draw.layout import lay_out
+from ..draw.layout import lay_out, sizes_of
 from ..draw.markup import html, tag
 from ..draw.text import cells, num, plain, printed
 from ..draw.tree import tree_svg
 from ..draw.working import gain_sum, metric_sum, sums_text, terms_of
-from ..scenes.parts import with_blanks
 from ..tables.columns import find_target
 from ..tables.read import read_table
 from .files import guard, write
@@ -107,7 +106,7 @@ def _sheet(variant: Variant) -> Sheet:
     tree = variant.model.tree()
     example, splits = tree.example, tree.root.splits()
     top, *others = lay_out(tree.root)
-    blanked = replace(top, lines=[*top.lines[:-2], "gain ______", top.lines[-1]])
+    blanked = top.without_gain(["gain ______", " · ".join(sizes_of(tree.root))])
     left, right = (child.sums for child in tree.root.children)
 
     answers = {}
@@ -126,7 +125,7 @@ def _sheet(variant: Variant) -> Sheet:
         start=plain(example.params["base_score"]),
         relabelled=variant.relabelled,
         rows=_rows(example),
-        tree=tree_svg([blanked, *others], None, with_blanks(example)),
+        tree=tree_svg([blanked, *others], None, example.features_with_blanks),
         gain=tree.root.gain,
         sides=f"Left: {sums_text(left)}. Right: {sums_text(right)}.",
         working=gain_sum(left, right, tree.settings),

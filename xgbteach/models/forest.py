@@ -78,6 +78,10 @@ class Forest:
         """The number that entry `at` has within its tree."""
         return at - self.starts[self.tree[at]]
 
+    def family(self, at: int) -> list[int]:
+        """A split's children and then itself, in the order of the formula. A leaf stands alone."""
+        return [int(self.left[at]), int(self.right[at]), at] if self.forks[at] else [at]
+
     def round_of(self, tree: Any) -> Any:
         return np.searchsorted(self.round_starts, tree, side="right") - 1
 

@@ -107,15 +107,15 @@ def _scale(journey: Journey) -> float:
     visits = list(journey.visits(0, 1))
     entries = forest.entries(0, 1)
     stored, live = forest.cover[entries], forest.depth[entries] >= 0
-    misses = {}
+    covers = []
     for form in range(len(visits[0].hessians)):
         H = np.concatenate([visit.by_leaf(visit.hessians[form]) for visit in visits])
         forest.carry_up(H, entries)
         if H[0] <= 0:
             raise ValueError("The held-out rows have no weight: their h adds up to 0.")
-        k = float(stored[0] / H[0])
-        misses[k] = abs(k * H - stored)[live].sum()
-    return min(misses, key=lambda k: misses[k])
+        covers.append(H)
+    closest = min(covers, key=lambda H: abs(stored[0] / H[0] * H - stored)[live].sum())
+    return float(stored[0] / closest[0])
 
 
 def require_known_g(model: Model, steps: Steps) -> None:
@@ -143,7 +143,8 @@ def _has_custom_objective(model: Model, steps: Steps) -> bool:
     roots = forest.cover[forest.starts[:-1]]
     counts_rows = (roots == roots.round()).all()
     # A file forgets subsample, under which weighted covers go up as often as down.
-    mostly_falls = (np.diff(roots) < 0).sum() > 3 * (np.diff(roots) > 0).sum() + 4
+    falls, rises = (np.diff(roots) < 0).sum(), (np.diff(roots) > 0).sum()
+    mostly_falls = falls > 3 * rises + 4
     return not counts_rows and bool(mostly_falls)
 
 
@@ -151,11 +152,12 @@ def _require_known_steps(steps: Steps) -> None:
     """A leaf that is stored with the learning rate in it gives its step only by that rate."""
     if not steps.settings.eta:
         raise ValueError("With a learning rate of 0 the model takes no steps to judge.")
-    fits, needs_eta = steps.sample.fits(steps.guess), steps.sample.has_eta.any(axis=1)
-    if fits[needs_eta].all() or "eta" in steps.told or steps.settings.clipped:
+    if "eta" in steps.told or steps.settings.clipped:
         return
-    some_were_clipped = not fits[~needs_eta].all()
-    if not (some_were_clipped and fits[needs_eta].any()):
+    fits, needs_eta = steps.sample.fits(steps.guess), steps.sample.has_eta.any(axis=1)
+    # A split that fails without needing the rate was clipped, which may explain the others too.
+    clipping_explains = not fits[~needs_eta].all() and fits[needs_eta].any()
+    if not fits[needs_eta].all() and not clipping_explains:
         raise ValueError(
             "The model's steps need its learning rate, and its splits do not give a single one: "
             "pass learning_rate=… if it had one."

@@ -9,9 +9,9 @@ import pandas as pd
 from ..core import formulas
 from ..core.objectives import SQUARED_ERROR
 from .categories import Labels
+from .equations import ROUNDING
 from .journey import Journey, RowOptions, Visit, split_params
 from .load import Model, read_forest
-from .solve import ROUNDING
 from .steps import Steps
 
 ROW_ROUNDING = 5e-7  # how far float32 can move one row's g or h, as a share of its size
@@ -66,7 +66,7 @@ class Replayer:
     def __init__(
         self, steps: Steps, X: Any, y: Any, options: RowOptions, labels: Labels | None = None
     ) -> None:
-        self.forest, self.settings = steps.forest, steps.settings
+        self.forest, self.settings, self.rate = steps.forest, steps.settings, steps.rate
         self.journey = Journey(self.forest, X, y, options, self.settings.scale_pos_weight, labels)
         self.h_is_exact = self.journey.objective is SQUARED_ERROR
 
@@ -79,22 +79,21 @@ class Replayer:
         left = np.where(forks, forest.left[entries] - entries.start, 0)
         right = np.where(forks, forest.right[entries] - entries.start, 0)
 
-        rate = settings.eta / forest.parallel
         step = formulas.best_step(sums.G, sums.H, settings)
         score = formulas.score(sums.G, sums.H, settings)
-        gain, leaf = score[left] + score[right] - score, rate * step
+        gain, leaf = score[left] + score[right] - score, self.rate * step
 
         # XGBoost rounds to float32, so a gain is only as exact as the three scores it comes from.
         h_rounding = 0 if self.h_is_exact else sums.rounding
-        drift = sums.rounding + abs(step) * h_rounding
+        drift = sums.rounding + abs(step) * h_rounding  # of G, with what H's rounding amounts to
         score_slack = ROUNDING * score + 2 * abs(step) * drift
         gain_slack = score_slack + score_slack[left] + score_slack[right]
-        leaf_slack = rate * (ROUNDING * abs(step) + drift / (sums.H + settings.reg_lambda + 1e-16))
+        step_slack = ROUNDING * abs(step) + drift / (sums.H + settings.reg_lambda + 1e-16)
 
         cover_agrees = abs(sums.H - forest.cover[entries]) <= ROUNDING * sums.H + h_rounding
         gain_agrees = abs(gain - forest.gain[entries]) <= gain_slack
         gain_agrees &= cover_agrees[left] & cover_agrees[right]
-        leaf_agrees = abs(leaf - forest.value[entries]) <= leaf_slack
+        leaf_agrees = abs(leaf - forest.value[entries]) <= self.rate * step_slack
         agrees = cover_agrees & np.where(forks, gain_agrees, leaf_agrees)
         return Rebuilt(entries, sums, np.where(forks, gain, leaf), cover_agrees, agrees)
 

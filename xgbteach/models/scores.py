@@ -59,6 +59,14 @@ def summed_scores(forest: Forest, at: np.ndarray) -> Scores:
     )
 
 
+def running_totals(forest: Forest, gains: np.ndarray) -> np.ndarray:
+    """Each feature's sum of its splits' `gains`: a line for no trees, then one after each tree."""
+    at = forest.splits
+    added = np.zeros((len(forest) + 1, len(forest.names)))
+    np.add.at(added, (forest.tree[at] + 1, forest.feature[at]), gains[at])
+    return added.cumsum(axis=0)
+
+
 def best_placed(scores: Scores, most: int) -> np.ndarray:
     """Up to `most` features, by the best rank that any of the five gives them."""
     best_rank = np.min([ranks(scores[metric]) for metric in METRICS], axis=0)

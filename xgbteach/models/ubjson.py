@@ -1,6 +1,6 @@
 """Reads the UBJSON that `Booster.save_raw` writes, whose arrays NumPy can use without a copy.
 
-XGBoost's JSON says the same, but takes ten times as long to write and to parse. This reader
+XGBoost's JSON says the same, but takes several times as long to write and to parse. This reader
 trusts its input, so it is never given a user's file.
 """
 

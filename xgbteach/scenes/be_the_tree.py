@@ -1,16 +1,16 @@
 """Be the tree: try the cuts of the root by hand, then see XGBoost's."""
 
-import numpy as np
 from markupsafe import Markup
 
 from ..core.example import Example
 from ..core.search import Cut
 from ..core.trace import Model
+from ..draw.colours import tint
+from ..draw.dots import label_key, label_styles
 from ..draw.markup import html, tag, together
 from ..draw.plots import Plot, Span, feature_title, padded, ticks
 from ..draw.rows import g_and_h, rows_table, scrolling
-from ..draw.scatter import label_key, label_styles
-from ..draw.text import count, num, tint
+from ..draw.text import count, num
 from ..draw.working import gain_sum, penalty_text, split_name, sum_line, sums_text, working_box
 from .inputs import chosen
 from .root_cuts import RootCuts
@@ -108,7 +108,7 @@ def _curve(root: RootCuts, name: str, mine: Cut, shown: bool, gains: Span, size:
 
     # Where each cut moves one more row, the rows themselves fit between the cuts.
     column = example.columns[feature]
-    if len(own) == len(example) - 1 and not column.words and not np.isnan(column.values).any():
+    if len(own) == len(example) - 1 and not column.words and not column.has_blanks:
         styles = label_styles(example)
         for place, row in enumerate(root.in_order(own[0])):
             plot.dot(place + 0.5, gains[0] - room / 2, style=styles[row])

@@ -9,13 +9,18 @@ from ..core.example import Example
 from ..core.objectives import LOGISTIC, SQUARED_ERROR
 from ..core.toy import CLASSIFIER
 from ..core.trace import Model
+from ..draw.colours import tint
+from ..draw.layout import sizes_of
 from ..draw.markup import html, tag
 from ..draw.plots import Plot
 from ..draw.rows import aligned, g_and_h, holders, rows_table, scrolling
-from ..draw.text import count, num, tint
+from ..draw.text import count, joined, num
+from ..models.forest import Forest
+from ..models.scores import running_totals
 from .inputs import chosen
-from .parts import leaf_reasons, linked_view, still_height
+from .linked import linked_view, still_height
 from .scene import Control, Scene
+from .stopping import leaf_reasons
 
 LAST = CLASSIFIER["num_boost_round"]
 ROUNDS = [*range(1, 21), 25, 30, 40, 50, 75, 100, 150, 200, LAST]
@@ -30,6 +35,11 @@ def boosting(data_seed: int = 0, label_seed: int = 0, *, example: Example | None
         eta = rows.params.get("eta", CLASSIFIER["eta"])
         return Model(rows, objective=objective, eta=eta, num_boost_round=LAST)
 
+    @cache
+    def total_gains(objective: str) -> np.ndarray:
+        forest = Forest(trained(objective).booster)
+        return running_totals(forest, forest.gain)
+
     def view(rounds: int, objective: str) -> Markup:
         model = trained(objective)
         tree, splits = model.tree(rounds - 1), model.splits(rounds)
@@ -38,7 +48,7 @@ def boosting(data_seed: int = 0, label_seed: int = 0, *, example: Example | None
             more = f"The scores add up {count(len(splits), 'split')} so far."
         else:
             more = f"It {reasons[0]}."
-        size = f"{count(len(rows), 'row')} and cover {num(tree.root.cover)}"
+        size = joined(sizes_of(tree.root))
         note = html("<b>Round {}:</b> the root has {}. {}", rounds, size, more)
 
         name = "p" if model.objective is LOGISTIC else "guess"
@@ -46,7 +56,7 @@ def boosting(data_seed: int = 0, label_seed: int = 0, *, example: Example | None
         marks = [{"data_lit": picks} for picks in holders(tree)]
         side = [
             scrolling(rows_table(rows, columns, attributes=marks)),
-            tag("div", _cover_plot(model, rounds), _gain_plot(model, rounds)),
+            tag("div", _cover_plot(model, rounds), _gain_plot(total_gains(objective), rounds)),
         ]
         hint = html('<p class="xt-soft">The table shows {}, g and h before this round.</p>', name)
         scores = model.scores(rounds)
@@ -73,6 +83,7 @@ def _by_round(title: str, top: float) -> Plot:
 
 
 def _drawn(rounds: int) -> np.ndarray:
+    """Enough of the rounds up to this one for a smooth line."""
     return np.unique(np.geomspace(1, rounds, 30).round().astype(int))
 
 
@@ -87,19 +98,10 @@ def _cover_plot(model: Model, rounds: int) -> Markup:
     return plot.svg(f"The root's cover goes from {num(covers[0])} to {num(covers[-1])}")
 
 
-def _gain_plot(model: Model, rounds: int) -> Markup:
-    totals, drawn = _running_gains(model), _drawn(rounds)
+def _gain_plot(totals: np.ndarray, rounds: int) -> Markup:
+    drawn = _drawn(rounds)
     plot = _by_round("total_gain, by round", float(totals.max()))
-    for feature, total in enumerate(totals):
-        plot.line(np.log(drawn), total[drawn - 1], style=tint(feature))
-        plot.dot(np.log(rounds), total[rounds - 1], "xt-tinted", style=tint(feature))
+    for feature, total in enumerate(totals.T):
+        plot.line(np.log(drawn), total[drawn], style=tint(feature))
+        plot.dot(np.log(rounds), total[rounds], "xt-tinted", style=tint(feature))
     return plot.svg("Each feature's total_gain by round, in its colour")
-
-
-def _running_gains(model: Model) -> np.ndarray:
-    """Each feature's total_gain after each round."""
-    gains = np.zeros((len(model.example.columns), LAST))
-    for round_, root in enumerate(model.roots):
-        for split in root.splits():
-            gains[split.feature, round_] += split.gain
-    return gains.cumsum(axis=1)

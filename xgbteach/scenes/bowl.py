@@ -9,9 +9,9 @@ from ..core.bowl import Bowl
 from ..core.example import Example
 from ..core.formulas import sums_of
 from ..core.trace import Model, Tree
+from ..draw.dots import label_styles
 from ..draw.markup import html, tag, together
 from ..draw.plots import Plot, Span, padded, round_values
-from ..draw.scatter import label_styles
 from ..draw.text import num, printed, shortened
 from ..draw.working import equals, sum_line, working_box
 from .inputs import chosen, setting_control
@@ -111,7 +111,7 @@ def _rows_plot(tree: Tree, rows: np.ndarray, step: float, steps: Span) -> Markup
 
 def draw_curve(plot: Plot, own: Bowl, kind: str = "") -> None:
     """The part of a bowl that lies inside the plot."""
-    half = np.sqrt(2 * (plot.ys[1] + own.depth) / own.curvature)
+    half = np.sqrt(2 * (plot.ys[1] + own.depth) / own.curvature)  # of its width at the plot's top
     steps = np.linspace(max(plot.xs[0], own.bottom - half), min(plot.xs[1], own.bottom + half), 36)
     plot.line(steps, own.change(steps), kind)
 
@@ -119,15 +119,7 @@ def draw_curve(plot: Plot, own: Bowl, kind: str = "") -> None:
 def _bowl_plot(own: Bowl, symbols: Symbols, step: float, steps: Span, deepest: float) -> Markup:
     plot = Plot(steps, (-1.7 * deepest, 1.1 * deepest), 400, 260, "change in loss", "step")
     plot.level(0)
-    way = 1 if own.slope <= 0 else -1  # in which the loss falls
-    behind, ahead = ("end", "start") if way > 0 else ("start", "end")
-
-    # The straight line that the loss would follow if it kept its slope at step 0.
-    ends = np.clip(np.array(plot.ys) / own.slope, *steps) if own.slope else np.array(steps)
-    plot.line(ends, own.slope * ends, "xt-dashed xt-first")
-    slope = f"slope {symbols.slope} = {num(own.slope)}"
-    at = ends[0] * 0.85 if own.slope else ends[1]
-    plot.text(at, own.slope * at, slope, behind, (-6 * way, 14), "xt-first xt-strong")
+    _draw_slope(plot, own, symbols)
     curvature = f"curvature {symbols.curvature} = {num(own.curvature)}"
     plot.text(steps[1], plot.ys[1], curvature, "end", (0, -10), "xt-second xt-strong")
 
@@ -135,24 +127,45 @@ def _bowl_plot(own: Bowl, symbols: Symbols, step: float, steps: Span, deepest: f
     plot.line((own.bottom, own.bottom), (0, -own.depth), "xt-dashed")
     for x, y in [(0, 0), (2 * own.bottom, 0), (own.bottom, -own.depth)]:
         plot.dot(x, y)
-    if own.change(step) <= plot.ys[1]:  # with what the curvature has added to the straight line
-        straight = max(own.slope * step, plot.ys[0])
-        plot.line((step, step), (straight, own.change(step)), "xt-second xt-bold")
-        plot.dot(step, own.change(step), "xt-tinted xt-large")
-    else:
-        plot.text(step, plot.ys[1], "↑", "middle", (0, 14), "xt-star")
-
-    if own.depth:
-        plot.text(own.bottom, 0, f"best step {num(own.bottom)}", "middle", (0, -9), "xt-strong")
-        plot.text(2 * own.bottom, 0, "twice as far", ahead, (5 * way, 16), "xt-small")
-        depth = f"depth {num(own.depth)}"
-        plot.text(own.bottom, -own.depth, depth, ahead, (8 * way, 19), "xt-strong")
-    else:
-        plot.text(0, 0, "best step 0: the errors cancel", "middle", (0, 36), "xt-strong")
+    _draw_step(plot, own, step)
+    _name_the_bottom(plot, own)
     return plot.svg(
         f"A bowl with slope {num(own.slope)} at step 0. Its lowest point is at step "
         f"{num(own.bottom)}, and {num(own.depth)} deep."
     )
+
+
+def _draw_slope(plot: Plot, own: Bowl, symbols: Symbols) -> None:
+    """The straight line that the loss would follow if it kept its slope at step 0."""
+    if own.slope:
+        ends = np.clip(np.array(plot.ys) / own.slope, *plot.xs)  # where it leaves the plot
+        named_at = 0.85 * ends[0]
+    else:
+        ends, named_at = np.array(plot.xs), plot.xs[1]
+    plot.line(ends, own.slope * ends, "xt-dashed xt-first")
+    words = f"slope {symbols.slope} = {num(own.slope)}"
+    anchor, shift = ("end", (-6, 14)) if own.slope <= 0 else ("start", (6, 14))
+    plot.text(named_at, own.slope * named_at, words, anchor, shift, "xt-first xt-strong")
+
+
+def _draw_step(plot: Plot, own: Bowl, step: float) -> None:
+    """The learner's step, with what the curvature has added to the straight line there."""
+    if own.change(step) > plot.ys[1]:
+        plot.text(step, plot.ys[1], "↑", "middle", (0, 14), "xt-star")
+        return
+    straight = max(own.slope * step, plot.ys[0])
+    plot.line((step, step), (straight, own.change(step)), "xt-second xt-bold")
+    plot.dot(step, own.change(step), "xt-tinted xt-large")
+
+
+def _name_the_bottom(plot: Plot, own: Bowl) -> None:
+    if not own.depth:
+        plot.text(0, 0, "best step 0: the errors cancel", "middle", (0, 36), "xt-strong")
+        return
+    anchor, way = ("start", 1) if own.bottom > 0 else ("end", -1)  # words lead away from step 0
+    plot.text(own.bottom, 0, f"best step {num(own.bottom)}", "middle", (0, -9), "xt-strong")
+    plot.text(2 * own.bottom, 0, "twice as far", anchor, (5 * way, 16), "xt-small")
+    plot.text(own.bottom, -own.depth, f"depth {num(own.depth)}", anchor, (8 * way, 19), "xt-strong")
 
 
 def _formula(own: Bowl, symbols: Symbols, step: float) -> Markup:

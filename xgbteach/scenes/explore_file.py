@@ -15,10 +15,12 @@ from ..models.load import MODEL_SUFFIXES
 from ..tables.fit import TooFewRows, fit
 from ..tables.read import read_table
 from .explore import Explorer
+from .explore.study import Extras, Study
 from .scene import Scene
 
 READING = ("decimal", "dates", "text", "encoding", "header")
 NEEDS_ROWS = "Which columns help on new rows? That takes rows, and a saved model holds none."
+UP_FRONT = ("Quality", "Set aside")  # the facts that stand with the verdict
 LINE = 26  # pixels
 
 
@@ -38,7 +40,7 @@ class Findings:
 
     def summary(self) -> list[str]:
         """What a reader must know before trusting the verdict."""
-        headings = [h for h in ("Quality", "Set aside") if h in self.facts]
+        headings = [heading for heading in UP_FRONT if heading in self.facts]
         return [f"{heading}: {self.facts[heading]}." for heading in headings] + self.remarks
 
     def lead(self) -> Markup:
@@ -46,7 +48,7 @@ class Findings:
         return tag("div", tag("p", self.verdict, class_="xt-verdict"), lines)
 
     def account(self) -> Markup:
-        rest = [h for h in self.facts if h not in ("Quality", "Set aside")]
+        rest = [h for h in self.facts if h not in UP_FRONT]
         return tag(
             "dl", [[tag("dt", h), tag("dd", self.facts[h])] for h in rest], class_="xt-facts"
         )
@@ -66,9 +68,8 @@ def examine(path: Path, target: str | None = None, **options: Any) -> Findings:
     if path.suffix.lower() in MODEL_SUFFIXES:
         if target or options:
             raise ValueError(f"{path.name} is a model, so it takes no target or options.")
-        explorer = Explorer(path)
-        facts = {"Objective": explorer.forest.objective}
-        return Findings(NEEDS_ROWS, explorer, facts)
+        study = Study(path)
+        return Findings(NEEDS_ROWS, Explorer(study), {"Objective": study.forest.objective})
 
     refuse_dump(path)
     table, remarks = _read(path, {name: options.pop(name) for name in READING if name in options})
@@ -78,18 +79,16 @@ def examine(path: Path, target: str | None = None, **options: Any) -> Findings:
         lab = f"xt.lab(example=xt.Example({str(path)!r}, {error.target!r}))"
         raise ValueError(f"{error} To trace so small a table, run {lab} in a notebook.") from None
     features, classes = fitted.features, fitted.target.classes
-    explorer = Explorer(
-        fitted.booster,
-        features.X[fitted.rows],
-        fitted.target.y[fitted.rows],
+    extras = Extras(
         names=features.names,
         labels=features.labels,
         dates=features.dates,
         classes=classes if len(classes) > 2 else (),
         more={"permutation": fitted.evidence.rises},
         order=fitted.order,
-        headline=False,
     )
+    X, y = features.X[fitted.rows], fitted.target.y[fitted.rows]
+    explorer = Explorer(Study(fitted.booster, X, y, extras=extras), headline=False)
     return Findings(fitted.verdict, explorer, fitted.notes, remarks)
 
 

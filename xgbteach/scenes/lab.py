@@ -12,9 +12,10 @@ from ..draw.rows import g_and_h, holders, rows_table, scrolling
 from ..draw.scatter import scatter
 from . import what_if
 from .inputs import Plots, chosen, depth_control, with_stop
-from .parts import growth_note, leaf_reasons, linked_view, still_height
+from .linked import linked_view, still_height
 from .scene import Control, Scene, link
-from .what_if import NEEDS_PYTHON, Edit
+from .stopping import growth_note, leaf_reasons
+from .what_if import Edit
 
 HINT = "G adds up the g of a node's rows, and H their h. Shading marks where every leaf is above 0."
 
@@ -68,14 +69,11 @@ def lab(
                 tag("button", "Undo", data_set=link(edits=edits[:-1])),
             )
 
-        if not original.label.is_zero_or_one:
-            labels = (
-                what_if.fixed_labels(now, NEEDS_PYTHON) if offline else what_if.number_boxes(now)
-            )
-        elif offline and (data_seed, label_seed) != opening_seeds:
-            labels = what_if.fixed_labels(now, NEEDS_PYTHON + "Press Reset to flip the first rows.")
+        if offline:
+            at_opening = (data_seed, label_seed) == opening_seeds
+            labels = what_if.offline_labels(original, now, at_opening)
         else:
-            labels = what_if.flips(original, now, edits, offline)
+            labels = what_if.live_labels(original, now, edits)
         changed = {row for row, _ in edits}
         marks = [
             {"data_row": row, "data_lit": picks, "class_": "xt-edited" if row in changed else None}

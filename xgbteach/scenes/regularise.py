@@ -1,7 +1,7 @@
 """Regularise: three brakes on a tree, and which of them removed each split."""
 
 from functools import lru_cache
-from math import floor, log10
+from itertools import pairwise
 
 from markupsafe import Markup
 
@@ -13,11 +13,12 @@ from ..core.search import make_cut
 from ..core.trace import Model, Tree
 from ..draw.markup import html
 from ..draw.scatter import scatter
-from ..draw.text import num
+from ..draw.text import magnitude, num
 from ..draw.working import split_name
 from .inputs import Plots, chosen, setting_control
-from .parts import growth_note, leaf_reasons, linked_view, still_height
+from .linked import linked_view, still_height
 from .scene import Scene
+from .stopping import growth_note, leaf_reasons
 
 # In the order in which they act: λ sets every gain, then cuts are forbidden, then weak ones go.
 BRAKES = ("reg_lambda", "min_child_weight", "gamma")
@@ -36,7 +37,11 @@ def regularise(data_seed: int = 0, label_seed: int = 0, *, example: Example | No
 
     def view(reg_lambda: float, gamma: float, min_child_weight: float, plot: str) -> Markup:
         brakes = reg_lambda, min_child_weight, gamma
-        stages = {name: trained(*brakes[: i + 1]).tree() for i, name in enumerate(BRAKES)}
+        stages = {
+            "reg_lambda": trained(reg_lambda).tree(),
+            "min_child_weight": trained(reg_lambda, min_child_weight).tree(),
+            "gamma": trained(*brakes).tree(),
+        }
         tree = stages["gamma"]
         fates = (
             html("<li>{} {}</li>", split_name(split), fate(split, usual, stages))
@@ -76,7 +81,7 @@ def _gammas(usual: Tree) -> list[float]:
     """0, then a round number just above each split's gain, so that each stop passes a split."""
     stops = {0.0}
     for split in usual.root.splits():
-        unit = 10.0 ** (floor(log10(split.gain)) - 1)
+        unit = 10.0 ** (magnitude(split.gain) - 1)  # of its second digit
         stops.add(float(f"{(split.gain // unit + 1) * unit:.3g}"))
     return sorted(stops)
 
@@ -86,15 +91,18 @@ def fate(split: Node, usual: Tree, stages: dict[str, Tree]) -> Markup:
 
     The brake to blame is the one that XGBoost last made the split without.
     """
-    made = [_same_split(split, usual, tree) for tree in stages.values()]
-    if node := made[-1]:
+    made = {brake: _same_split(split, usual, tree) for brake, tree in stages.items()}
+    if node := made["gamma"]:
         if node.gain < stages["gamma"].settings.gamma:
             return html(
                 "<b>stays</b>: gain {} is under gamma, but a split below it is not.", num(node.gain)
             )
         return html("<b>stays</b>, with gain {}.", num(node.gain))
 
-    brake = BRAKES[max((stage + 1 for stage, node in enumerate(made) if node), default=0)]
+    brake = BRAKES[0]
+    for earlier, following in pairwise(BRAKES):
+        if made[earlier]:
+            brake = following
     tree = stages[brake]
     cut = make_cut(tree, split.feature, *(usual.members[side.id] for side in split.children))
     if brake == "gamma" and cut.gain < tree.settings.gamma:

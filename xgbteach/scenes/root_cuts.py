@@ -5,8 +5,9 @@ from markupsafe import Markup
 
 from ..core.search import Cut, cuts, make_cut
 from ..core.trace import Tree
+from ..draw.colours import chip
 from ..draw.markup import html
-from ..draw.text import cells, chip, threshold
+from ..draw.text import cells, threshold
 from .scene import Control
 
 

@@ -4,15 +4,15 @@ import numpy as np
 from markupsafe import Markup
 
 from ..core.example import Example
-from ..core.objectives import LOGISTIC
 from ..core.trace import Model
-from ..draw.markup import Content, html, tag, together
+from ..draw.colours import chip
+from ..draw.markup import html, tag, together
 from ..draw.plots import Plot, padded
-from ..draw.text import cells, chip, joined, num, printed, shortened, signed
+from ..draw.prediction import prediction_sum
+from ..draw.text import cells, joined, num, printed, shortened, signed
 from ..draw.tree import still_tree
-from ..draw.working import bracketed, equals, sum_line, verdict, working_box
+from ..draw.working import bracketed, equals, sum_line, working_box
 from .inputs import chosen
-from .parts import with_blanks
 from .scene import Control, Scene
 
 ROUNDS = 8
@@ -42,7 +42,7 @@ def trees_add_up(*, example: Example | None = None) -> Scene:
         right = tag(
             "div",
             tag("p", f"Tree of round {rounds}, and the way that row {row} takes"),
-            still_tree(tree.root, path, with_blanks(rows)),
+            still_tree(tree.root, path, rows.features_with_blanks),
             _errors_plot(errors, row, rounds),
             class_="xt-column",
         )
@@ -122,24 +122,11 @@ def _errors_plot(errors: np.ndarray, row: int, rounds: int) -> Markup:
 
 def _working(model: Model, row: int, rounds: int) -> Markup:
     start, total = float(model.margins[0, row]), float(model.margins[rounds, row])
-    leaves = _leaves(model, row, rounds)
-    terms = [f" {'−' if leaf < 0 else '+'} {num(abs(leaf))}" for leaf in leaves]
-    prediction = float(model.objective.prediction(np.float32(total)))
-    line: list[Content] = [
-        html(
-            '<span>{} = {}<span class="xt-first">{}</span> {} <b>{}</b></span>',
-            "margin" if model.objective is LOGISTIC else "prediction",
-            num(start),
-            terms,
-            equals(printed(start) + sum(map(printed, leaves)), total),
-            num(total),
-        )
-    ]
-    if model.objective is LOGISTIC:
-        line.append(html("<span>so p = <b>{}</b></span>", num(prediction)))
     stored = model.booster.predict(model.example.matrix(), iteration_range=(0, rounds))[row]
-    line.append(verdict(html("<code>predict</code> says"), float(stored), prediction))
+    leaves = _leaves(model, row, rounds)
+    added = prediction_sum(model.objective, start, leaves, total, float(stored), "xt-first")
 
+    prediction = float(model.objective.prediction(model.margins[rounds, row]))
     label = model.example.y[row]
     g = html(
         '<span>g for round {} = {} − {} {} <b class="xt-second">{}</b></span>',
@@ -149,4 +136,4 @@ def _working(model: Model, row: int, rounds: int) -> Markup:
         equals(printed(prediction) - printed(label), prediction - label),
         num(prediction - label),
     )
-    return working_box(sum_line(*line), sum_line(g))
+    return working_box(added, sum_line(g))

@@ -8,9 +8,9 @@ from ..core.bowl import Bowl
 from ..core.example import Example
 from ..core.search import Cut
 from ..core.trace import Model
+from ..draw.dots import label_key, label_styles
 from ..draw.markup import html, tag, together
 from ..draw.plots import Plot, Span, padded
-from ..draw.scatter import label_key, label_styles
 from ..draw.text import num, printed
 from ..draw.working import equals, sum_line, verdict, working_box
 from .bowl import draw_curve
@@ -78,12 +78,13 @@ def _strip(root: RootCuts, cut: Cut) -> Markup:
 def _bowls_plot(title: str, bowls: dict[str, Bowl], steps: Span, changes: Span) -> Markup:
     plot = Plot(steps, changes, 280, HEIGHT, title, "step")
     plot.level(0)
-    for line, (kind, own) in enumerate(bowls.items(), 1 - len(bowls)):
+    for line, (kind, own) in enumerate(bowls.items(), 1):
         draw_curve(plot, own, kind)
         plot.line((own.bottom, own.bottom), (0, -own.depth), f"xt-dashed {kind}")
         plot.dot(own.bottom, -own.depth, f"xt-tinted {kind}")
         depth = f"depth {num(own.depth)}"
-        plot.text(steps[0], changes[0], depth, "start", (6, 14 * line - 6), f"xt-strong {kind}")
+        raised = 6 + 14 * (len(bowls) - line)  # the lines stack up from the corner
+        plot.text(steps[0], changes[0], depth, "start", (6, -raised), f"xt-strong {kind}")
     return plot.svg(f"{title}. Depth: {' and '.join(num(own.depth) for own in bowls.values())}.")
 
 

@@ -9,9 +9,10 @@ from markupsafe import Markup
 from ..core.columns import LARGEST
 from ..core.example import Example
 from ..core.metrics import Scores, leaders
+from ..draw.colours import chip
 from ..draw.markup import html, tag
 from ..draw.rows import label_cells
-from ..draw.text import cells, chip, joined, num
+from ..draw.text import cells, joined, num
 from .scene import link
 
 Edit = Sequence[Any]  # [row, [[column, value], …]]; the label is the column after the features
@@ -25,23 +26,38 @@ def edited(example: Example, edits: Sequence[Edit]) -> Example:
     return example
 
 
-def flips(
-    original: Example, example: Example, edits: Sequence[Edit], offline: bool
-) -> list[Markup]:
-    """A button for each label. A page holds one flip at a time, so there it undoes the last."""
+def live_labels(original: Example, now: Example, edits: Sequence[Edit]) -> list[Markup]:
+    """Something to change each label with."""
+    if not original.label.is_zero_or_one:
+        return _number_boxes(now)
+    return _flip_buttons(now, [[*edits, _flip(now, row)] for row in range(len(now))])
+
+
+def offline_labels(original: Example, now: Example, at_opening: bool) -> list[Markup]:
+    """A page holds one flip at a time, and only of the rows that it opens with."""
+    if not original.label.is_zero_or_one:
+        return _fixed_labels(now, NEEDS_PYTHON)
+    if not at_opening:
+        return _fixed_labels(now, NEEDS_PYTHON + "Press Reset to flip the first rows.")
+    is_flipped = now.y != original.y
+    outcomes = [[] if is_flipped[row] else [_flip(now, row)] for row in range(len(now))]
+    return _flip_buttons(now, outcomes)
+
+
+def _flip(example: Example, row: int) -> Edit:
+    return [row, [[len(example.columns), 1 - int(example.y[row])]]]
+
+
+def _flip_buttons(example: Example, outcomes: Sequence[Sequence[Edit]]) -> list[Markup]:
+    """`outcomes` holds, for each row, the edits that its button leads to."""
     buttons = []
-    for row, text in enumerate(label_cells(example)):
-        flip = [row, [[len(example.columns), 1 - int(example.y[row])]]]
-        if not offline:
-            after = [*edits, flip]
-        else:
-            after = [flip] if example.y[row] == original.y[row] else []
+    for row, (text, edits) in enumerate(zip(label_cells(example), outcomes)):
         name = f"Flip the label of row {row}, now {text}"
-        buttons.append(tag("button", text, data_set=link(edits=after), aria_label=name))
+        buttons.append(tag("button", text, data_set=link(edits=edits), aria_label=name))
     return buttons
 
 
-def number_boxes(example: Example) -> list[Markup]:
+def _number_boxes(example: Example) -> list[Markup]:
     texts = [text.replace("−", "-") for text in cells(example.label)]
     return [
         tag(
@@ -60,14 +76,14 @@ def number_boxes(example: Example) -> list[Markup]:
     ]
 
 
-def fixed_labels(example: Example, why: str) -> list[Markup]:
+def _fixed_labels(example: Example, why: str) -> list[Markup]:
     """Labels that cannot be changed here, and say `why` when they are tried."""
     return [tag("button", text, data_says=why) for text in label_cells(example)]
 
 
 def what_changed(before: Example, after: Example, edit: Edit) -> Markup:
     row, changes = edit
-    old, new = ([*example.columns, example.label] for example in (before, after))
+    old, new = before.all_columns, after.all_columns
     moves = (
         f"{new[column].name} {cells(old[column])[row]} → {cells(new[column])[row]}"
         for column, _ in changes

@@ -1,5 +1,6 @@
 """The browser's part of every figure."""
 
+from base64 import b64encode
 from functools import cache
 from importlib.resources import files
 
@@ -7,6 +8,10 @@ from importlib.resources import files
 @cache
 def static(name: str) -> str:
     return (files("xgbteach") / "static" / name).read_text(encoding="utf-8")
+
+
+def data_address(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{b64encode(content).decode()}"
 
 
 def styles() -> str:

@@ -1,11 +1,9 @@
 """A scene with its states computed ahead, so that it works in a page without Python."""
 
-import gzip
 import json
 import re
-from base64 import b64encode
 from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from html import unescape
 from typing import Any
@@ -15,20 +13,9 @@ from markupsafe import Markup
 from ..draw.markup import tag
 from ..scenes.scene import Control, Scene, State, inputs, render
 from .frame import frame, plan
+from .packing import pack
 
 LINK = re.compile(r' data-set="([^"]*)"')
-PIECE = re.compile(r"(?=<(?:div|g|p|svg|tr|path|polyline)[ >])")
-
-
-def freeze_open(ids: Collection[str] | None = None) -> dict[str, Markup]:
-    """Each open figure as it stands now, by its widget's id."""
-    from .live import OPEN
-
-    return {
-        key: freeze(figure.scene, figure.state)
-        for key, figure in OPEN.items()
-        if ids is None or key in ids
-    }
 
 
 def freeze(scene: Scene, state: State | None = None) -> Markup:
@@ -40,8 +27,7 @@ def freeze(scene: Scene, state: State | None = None) -> Markup:
     if not scene.controls:
         return tag("div", view, class_="xt-frozen")
 
-    packed = plan(scene, controls) | {"state": state} | _packed(found)
-    data = gzip.compress(json.dumps(packed, ensure_ascii=False).encode(), 6, mtime=0)
+    packed = pack(plan(scene, controls) | {"state": state}, found)
     fewer = [
         f"{len(kept.values)} of the {len(full.values):,} values of {full.name}"
         for kept, full in zip(controls, scene.controls)
@@ -52,7 +38,7 @@ def freeze(scene: Scene, state: State | None = None) -> Markup:
         "figure",
         view,
         tag("figcaption", scene.caption, tag("span", note)),
-        tag("script", b64encode(data).decode(), type="application/gzip"),
+        tag("script", packed, type="application/gzip"),
         class_="xt-frozen",
     )
 
@@ -79,14 +65,3 @@ def _reachable(scene: Scene, controls: Sequence[Control], start: State) -> list[
                 links = [json.loads(unescape(link)) for link in LINK.findall(states[key])]
                 queue += [state | changes for changes in moves + links]
     return found
-
-
-def _packed(found: list[dict[str, Markup]]) -> dict[str, Any]:
-    """States share most of their rows and nodes, so each distinct piece is stored once."""
-    pieces: dict[str, int] = {}
-
-    def numbered(markup: str) -> list[int]:
-        return [pieces.setdefault(piece, len(pieces)) for piece in PIECE.split(str(markup))]
-
-    parts = [[(json.loads(key), numbered(markup)) for key, markup in own.items()] for own in found]
-    return {"parts": parts, "pieces": list(pieces)}

@@ -2,7 +2,7 @@
 
 import json
 import os
-from functools import cached_property
+from collections.abc import Collection
 from time import perf_counter
 from typing import Any
 
@@ -17,6 +17,7 @@ from ..draw.markup import together
 from ..scenes.scene import Control, Scene, State, call, frames, inputs, render
 from .assets import script, styles
 from .frame import frame, plan
+from .frozen import freeze
 from .still import still
 
 OPEN: dict[str, "Figure"] = {}  # by widget id, for an export to find
@@ -41,6 +42,7 @@ class Figure(ipywidgets.VBox):
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.state = scene.opening
+        self._controls: dict[str, ipywidgets.ValueWidget] = {}  # made only when asked for
         self._inputs = [inputs(part) for part in scene.parts]
         self._ahead: list[dict[str, Markup]] = [{} for _ in scene.parts]
         parts = {
@@ -65,10 +67,12 @@ class Figure(ipywidgets.VBox):
         """The rows on show, with the learner's edits. None, if the figure is not of an Example."""
         return call(self.scene.example, self.state) if self.scene.example else None
 
-    @cached_property
+    @property
     def controls(self) -> dict[str, ipywidgets.ValueWidget]:
         """A widget for each control, by name. Its `value` follows the figure, and moves it."""
-        return {c.name: self._widget(c) for c in self.scene.controls if c.values}
+        if not self._controls:
+            self._controls = {c.name: self._widget(c) for c in self.scene.controls if c.values}
+        return self._controls
 
     def set(self, **changes: Any) -> None:
         """Move one or several controls, and draw the parts that depend on them."""
@@ -89,10 +93,11 @@ class Figure(ipywidgets.VBox):
         if self.comm is None:
             return
         del OPEN[self.model_id]
-        for widget in [self.view, *self.__dict__.pop("controls", {}).values()]:
+        for widget in [self.view, *self._controls.values()]:
             for owned in (getattr(widget, "style", None), widget.layout, widget):
                 if owned is not None:
                     owned.close()
+        self._controls = {}
         self.layout.close()
         super().close()
 
@@ -111,7 +116,7 @@ class Figure(ipywidgets.VBox):
         with self.view.hold_sync():  # in one message
             for name, value in traits.items():
                 setattr(self.view, name, value)
-        for name, widget in self.__dict__.get("controls", {}).items():
+        for name, widget in self._controls.items():
             widget.value = state[name]
         if self.scene.moved:
             self.scene.moved(state)
@@ -146,10 +151,12 @@ class Figure(ipywidgets.VBox):
             for i, part in enumerate(self.scene.parts):
                 values = self._values(i, state)
                 if values != self._values(i, self.state):
-                    markup = self._ahead[i][json.dumps(values)] = render(part, state)
+                    markup = render(part, state)
+                    self._ahead[i][json.dumps(values)] = markup
                     drawn.append([i, values, markup])
                     if len(self._ahead[i]) > KEPT:
-                        del self._ahead[i][next(iter(self._ahead[i]))]
+                        oldest = next(iter(self._ahead[i]))
+                        del self._ahead[i][oldest]
         return drawn
 
     def _widget(self, control: Control) -> ipywidgets.ValueWidget:
@@ -173,3 +180,8 @@ class Figure(ipywidgets.VBox):
             display(widget, picture, raw=True)
         else:
             display(widget | picture, raw=True)
+
+
+def freeze_open(ids: Collection[str]) -> dict[str, Markup]:
+    """The open figures among the widgets `ids`, as they stand now."""
+    return {key: freeze(OPEN[key].scene, OPEN[key].state) for key in OPEN if key in ids}

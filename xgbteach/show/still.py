@@ -1,12 +1,10 @@
 """A figure as a picture, for where widgets cannot run."""
 
-from base64 import b64encode
-
 from markupsafe import Markup
 
-from ..draw.markup import html, tag
+from ..draw.markup import html, svg, tag
 from ..scenes.scene import Scene
-from .assets import styles
+from .assets import data_address, styles
 
 WIDTH = 820
 HINT = "choose Run → Run All Cells in Jupyter."
@@ -18,15 +16,13 @@ def still(scene: Scene, parts: Markup) -> Markup:
         words = html("<p><em>{} To answer it, {}</em></p>", scene.caption, HINT)
         return tag("div", words, class_="xt-still")
     view = tag("div", parts, xmlns="http://www.w3.org/1999/xhtml", class_="xt")
-    svg = tag(
-        "svg",
+    picture = svg(
         tag("style", styles()),
         tag("foreignObject", view, width="100%", height="100%"),
-        xmlns="http://www.w3.org/2000/svg",
         width=WIDTH,
         height=scene.height,
         style="background:white",
     )
-    source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
+    source = data_address("image/svg+xml", picture.encode())
     words = html("<p><em>{} This is a still picture. To work it, {}</em></p>", scene.caption, HINT)
     return tag("div", tag("img", alt=scene.caption, src=source), words, class_="xt-still")

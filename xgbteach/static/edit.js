@@ -25,7 +25,8 @@ behaviours.push((root, figure) => {
   }
 
   function put(axis, value) {
-    move.changed[move.axes[axis].column] = move.at[axis] = onAxis(move.axes[axis], value);
+    move.at[axis] = onAxis(move.axes[axis], value);
+    move.changed[move.axes[axis].column] = move.at[axis];
   }
 
   function send() {

@@ -13,12 +13,14 @@ behaviours.push((root, figure) => {
   // Until a kernel can take it, an answer waits in the browser.
   function keep(answer) {
     showAnswer(form(), answer);
-    if (hasFile() && !isAsleep()) {
+    if (!figure.live) {
+      store(form(), false, answer && { answer });
+    } else if (hasFile() && isAsleep()) {
+      store(form(), true, { answer }); // even a cleared one, of which the file must hear
+      figure.say(NOT_IN_FILE);
+    } else if (hasFile()) {
       fromKernel = JSON.stringify(answer);
       figure.set({ answer });
-    } else if (hasFile() || !figure.live) {
-      store(form(), figure.live, answer || figure.live ? { answer } : null);
-      if (figure.live) figure.say(NOT_IN_FILE);
     }
   }
 

@@ -10,9 +10,9 @@ behaviours.push((root, figure) => {
     shareColours(root);
     // The scores and the whole tree take turns, so the focus has to cross over.
     const tree = root.querySelector(".xt-whole");
-    if (pressed && treeWasOpen !== Boolean(tree))
-      (tree ?? root).querySelector(tree ? "button" : ".xt-picked button")?.focus();
-    if (treeWasOpen !== Boolean(tree)) pressed = false;
+    if (treeWasOpen === Boolean(tree)) return;
+    if (pressed) root.querySelector(tree ? ".xt-whole button" : ".xt-picked button")?.focus();
+    pressed = false;
     treeWasOpen = Boolean(tree);
   });
   root.addEventListener("click", ({ target }) => (pressed = target.matches(".xt-head button")), true);

@@ -33,9 +33,9 @@ function operate(root, plan, kernel) {
 
     learn(i, values, markup) {
       const known = lookup[i];
-      known.delete(JSON.stringify(values));
+      known.delete(JSON.stringify(values)); // so that it counts as the newest
       known.set(JSON.stringify(values), markup);
-      if (kernel && known.size > 400) known.delete(known.keys().next().value);
+      if (kernel) keepNewest(known, 400);
     },
 
     set(changes) {
@@ -53,7 +53,9 @@ function operate(root, plan, kernel) {
       fields.forEach(showField);
       lookup.forEach((known, i) => {
         const markup = known.get(key(i, state)) ?? meanwhile?.[i] ?? shown[i];
-        if (markup !== shown[i]) paint(parts[i], (shown[i] = markup));
+        if (markup === shown[i]) return;
+        shown[i] = markup;
+        paint(parts[i], markup);
       });
       const whole = figure.holds(state);
       if (whole) figure.drawn = state;
@@ -77,7 +79,10 @@ function operate(root, plan, kernel) {
     if (slider) {
       const words = String(figure.state[name]).replace("-", "−");
       slider.value = stop;
-      if (slider.ariaValueText !== words) slider.ariaValueText = field.lastElementChild.textContent = words;
+      if (slider.ariaValueText !== words) {
+        slider.ariaValueText = words;
+        field.lastElementChild.textContent = words;
+      }
     }
     for (const select of all(field, "select")) select.selectedIndex = stop;
     for (const button of all(field, "[data-stop]"))

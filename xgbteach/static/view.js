@@ -10,6 +10,11 @@
 
 const all = (element, selector) => [...element.querySelectorAll(selector)];
 
+function keepNewest(map, most) {
+  const [oldest] = map.keys();
+  if (map.size > most) map.delete(oldest);
+}
+
 // Each is called once for a figure, as (root, figure). figure.js says what a figure offers.
 // The root gets a "painted" event after its markup has changed, and "reset" from the Reset button.
 const behaviours = [];
@@ -94,7 +99,7 @@ function parsedFrom(markup) {
 
 function prepare(markup) {
   prepared.set(markup, parsedFrom(markup));
-  if (prepared.size > 20) prepared.delete(prepared.keys().next().value);
+  keepNewest(prepared, 20);
 }
 
 // Puts markup in a part. If that removes what had the focus, the part keeps it.

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypedDict
 
+from ...saving import save_whole
 from ...scenes.scene import State
 
 HEADING = "xgbteach answers"
@@ -59,9 +60,5 @@ class KeptAnswer:
         if not answers:
             self.file.unlink(missing_ok=True)
             return
-        draft = self.file.with_name(f".{self.file.name}.{os.getpid()}.draft")
-        try:
-            draft.write_text(json.dumps({HEADING: answers}, indent=1, ensure_ascii=False), "utf-8")
-            draft.replace(self.file)
-        finally:
-            draft.unlink(missing_ok=True)
+        text = json.dumps({HEADING: answers}, indent=1, ensure_ascii=False)
+        save_whole(self.file, text.encode())

@@ -46,7 +46,7 @@ def leaf_value() -> Question:
             leaf.value / eta: "That is the full step. Multiply by the learning rate.",
             -leaf.value: "The sign is wrong. A leaf steps against G, so it uses −G.",
         },
-        node_working(leaf, tree.settings, eta),
+        node_working(leaf, tree.settings),
     )
 
 

@@ -11,6 +11,7 @@ import numpy as np
 import xgboost as xgb
 
 from ...core.example import train
+from ...core.formulas import score
 from ...core.toy import toy_data, train_toy
 from ...core.trace import Model
 from ...models.held_out import held_out_gain, trace_held_out
@@ -36,18 +37,16 @@ def _total_gain_cases() -> Iterator[Case]:
     for seed, feature, other in [(0, "f1", "f0"), (1, "f0", "f1"), (2, "f1", "f0")]:
         booster = train_toy(3, seed, seed, num_boost_round=2)
         table, scores = splits(booster), importance(booster)
-        own = table.gain[table.feature == feature]
+        own, totals = table.gain[table.feature == feature], scores.total_gain
         slips = {
             "Those are the gains of its splits. Add them up with .sum().": own,
             "That is the average. total_gain is the sum.": scores.gain[feature],
             "That adds up every split. Keep those on the one feature.": table.gain.sum(),
-            f"That is the total_gain of {other}. Use the argument feature.": scores.total_gain[
-                other
-            ],
+            f"That is the total_gain of {other}. Use the argument feature.": totals[other],
             "That is total_cover. Add up the column gain.": scores.total_cover[feature],
-            "That has every feature's total. Return only the one asked for.": scores.total_gain,
+            "That has every feature's total. Return only the one asked for.": totals,
         }
-        yield Case({"table": table, "feature": feature}, scores.total_gain[feature], slips)
+        yield Case({"table": table, "feature": feature}, totals[feature], slips)
 
 
 def _gain_cases() -> Iterator[Case]:
@@ -57,14 +56,13 @@ def _gain_cases() -> Iterator[Case]:
         tree = model.tree(len(model.roots) - 1)
         g, h, gain = tree.g.astype(float), tree.h.astype(float), tree.root.gain
         left = np.isin(np.arange(len(g)), tree.members[tree.root.children[0].id])
-        parent = g.sum() ** 2 / (h.sum() + penalty)
+        parent = score(g.sum(), h.sum(), tree.settings)
+        by_rows = solutions.gain_of(g, np.ones_like(h), left, penalty)
         slips = {
             "You halved it, as the paper does. XGBoost does not.": gain / 2,
             "You left out λ. Divide by H + reg_lambda.": solutions.gain_of(g, h, left, 0),
             "You left λ at 1. Use the argument reg_lambda.": solutions.gain_of(g, h, left, 1),
-            "You counted rows. H adds up h, which is not always 1.": solutions.gain_of(
-                g, np.ones_like(h), left, penalty
-            ),
+            "You counted rows. H adds up h, which is not always 1.": by_rows,
             "Subtract the score of the parent too.": gain + parent,
             "The sign is wrong: gain is left + right − parent.": -gain,
         }
@@ -107,13 +105,12 @@ def _up_to_cases() -> Iterator[Case]:
     for seed, best, trees_a_round in [(0, 2, 1), (1, 3, 1), (2, 2, 2)]:
         booster = train_toy(1, seed, seed, num_boost_round=5, num_parallel_tree=trees_a_round)
         table = splits(booster)
+        by_tree = table.gain[table.tree <= best].sum()
         slips = {
             "Those are the gains. Add them up with .sum().": table.gain[table["round"] <= best],
             "The best round is kept too: use <=.": table.gain[table["round"] < best].sum(),
             "That includes the rounds after the best.": table.gain.sum(),
-            "A round can have several trees. Use the column round.": table.gain[
-                table.tree <= best
-            ].sum(),
+            "A round can have several trees. Use the column round.": by_tree,
         }
         right = importance(booster[: best + 1]).total_gain.sum()
         yield Case({"table": table, "best_iteration": best}, right, slips)

@@ -6,15 +6,15 @@ from markupsafe import Markup
 
 from ...core.metrics import Scores
 from ...draw.markup import Content, html, tag, together
-from ...draw.scores import scores_table, who_leads
+from ...draw.scores import scores_table, total_gain_first, who_leads
 
 
 def experiment(
     truth: str, pictures: Content, names: Sequence[str], scores: Scores, finding: Content = None
 ) -> Markup:
     """Without a `finding`, it says who leads."""
-    scores = {"total_gain": scores["total_gain"]} | scores  # first, as a phone shows only a few
-    measures = scores_table(names, scores, pickable=False, mark_unused=finding is None)
+    scores = total_gain_first(scores)  # as a phone shows only a few
+    measures = scores_table(names, scores, mark_unused=finding is None)
     return together(
         html('<p class="xt-note"><b>The truth:</b> {}</p>', truth),
         tag("div", pictures, class_="xt-row"),

@@ -13,6 +13,10 @@ def shap_values(booster: xgb.Booster, X: np.ndarray) -> np.ndarray:
     return booster.predict(xgb.DMatrix(X, nthread=1), pred_contribs=True, validate_features=False)
 
 
+def mean_abs_shap(booster: xgb.Booster, X: np.ndarray) -> np.ndarray:
+    return abs(shap_values(booster, X)[:, :-1]).mean(axis=0, dtype=float)
+
+
 def margins(booster: xgb.Booster, X: np.ndarray) -> np.ndarray:
     return booster.inplace_predict(X, predict_type="margin", validate_features=False)
 
@@ -28,16 +32,9 @@ def permutation(
 ) -> np.ndarray:
     """How far the mean loss rises when each column is shuffled.
 
-    These are the shuffles of scikit-learn's `permutation_importance` with `random_state=0`. Asking
-    XGBoost about all of them at once takes a fraction of its time.
+    Asking XGBoost about all the shuffles at once takes a fraction of scikit-learn's time.
     """
-    rng = np.random.RandomState(np.random.RandomState(0).randint(2**31))
-    moves, order, orders = np.arange(len(y)), np.arange(len(y)), []
-    for _ in range(SHUFFLES):
-        rng.shuffle(moves)
-        order = order[moves]
-        orders.append(order)
-
+    orders = _shuffles(len(y))
     columns = range(X.shape[1])
     cases = [X, *(with_column(X, c, X[order, c]) for c in columns for order in orders)]
     found = margins(booster, np.concatenate(cases, dtype=np.float32)).reshape(len(cases), -1)
@@ -45,9 +42,21 @@ def permutation(
     return (losses[1:] - losses[0]).reshape(len(columns), -1).mean(axis=1, dtype=float)
 
 
+def _shuffles(rows: int) -> list[np.ndarray]:
+    """Those of `permutation_importance` with `random_state=0`, where each builds on the last."""
+    rng = np.random.RandomState(np.random.RandomState(0).randint(2**31))
+    moves, order, orders = np.arange(rows), np.arange(rows), []
+    for _ in range(SHUFFLES):
+        rng.shuffle(moves)
+        order = order[moves]
+        orders.append(order)
+    return orders
+
+
 def every_shuffle(booster: xgb.Booster, X: np.ndarray, y: np.ndarray) -> np.ndarray:
     """The rise in squared error without the luck, for a few rows: each meets every row's value."""
-    own, other = np.divmod(np.arange(len(y) ** 2), len(y))
+    rows = np.arange(len(y))
+    own, other = np.repeat(rows, len(y)), np.tile(rows, len(y))  # every pair of rows
     cases = [X[own], *(with_column(X[own], c, X[other, c]) for c in range(X.shape[1]))]
-    before, *after = (np.mean((margins(booster, rows) - y[own]) ** 2) for rows in cases)
+    before, *after = (np.mean((margins(booster, case) - y[own]) ** 2) for case in cases)
     return np.array(after) - before

@@ -11,10 +11,11 @@ from ...core.example import ROWS, Example
 from ...core.formulas import cancelled
 from ...core.nodes import Node
 from ...core.trace import Model
+from ...draw.dots import spread
 from ...draw.held_out import held_out_sum
 from ...draw.markup import html, tag, together
 from ...draw.plots import Plot, Span, feature_title, padded
-from ...draw.scatter import Scale, spread
+from ...draw.scale import Scale
 from ...draw.scores import scores_table
 from ...draw.text import num, signed
 from ...draw.working import split_name, sum_line, verdict, working_box
@@ -85,7 +86,7 @@ def new_rows(*, example: Example | None = None) -> Scene:
         }
         table = html(
             '<div class="xt-totals"><p>Over both rounds</p>{}</div>',
-            scores_table(training.names, totals, pickable=False),
+            scores_table(training.names, totals),
         )
         if not root.children:
             return html('<p class="xt-note"><b>Round {}</b> makes no split.</p>{}', round, table)
@@ -153,14 +154,14 @@ def _sum(rows: Rows, tree: int, root: Node) -> Markup:
     at = [rows.entry(tree, node) for node in (*root.children, root)]
     return held_out_sum(
         rows.traced.k,
-        _tidied(rows.traced.G[at]),
-        _tidied(rows.traced.w[at]),
+        _without_rounding(rows.traced.G[at]),
+        _without_rounding(rows.traced.w[at]),
         rows.gain(tree),
         SIDES,
     )
 
 
-def _tidied(values: np.ndarray) -> list[float]:
+def _without_rounding(values: np.ndarray) -> list[float]:
     return [cancelled(value, abs(values).max()) for value in values.tolist()]
 
 

@@ -10,7 +10,7 @@ import xgboost as xgb
 from ...core.example import train
 from ...core.metrics import Scores, stored_scores
 from ...core.objectives import LOGISTIC
-from .measures import permutation, shap_values
+from .measures import mean_abs_shap, permutation
 
 Data = tuple[np.ndarray, np.ndarray]
 Planted = Callable[[np.random.Generator], Data]
@@ -51,7 +51,7 @@ class Trial:
         booster = self.booster[:rounds] if rounds else self.booster
         X, y = self.held_out
         return stored_scores(booster) | {
-            "mean |SHAP|": abs(shap_values(booster, X)[:, :-1]).mean(axis=0, dtype=float),
+            "mean |SHAP|": mean_abs_shap(booster, X),
             "permutation": permutation(booster, LOGISTIC, X, y),
         }
 

@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 from markupsafe import Markup
 
 from ...core.metrics import METRICS, Scores, leaders, ranks
+from ...draw.colours import tint
 from ...draw.markup import html
 from ...draw.plots import Plot, padded
-from ...draw.text import num, tint
+from ...draw.text import num
 from ...scenes.scene import Control, Scene
 from . import planted
 from .layout import experiment
 
 RUNS = 20
+PROGRESS = (1, 8, 15)  # the runs after which the figure is drawn on the way
 NAMES = ["strong", "close second", "weak", "noise"]
 MEASURES = [*METRICS, "mean |SHAP|", "permutation"]
 PLACES = {-place: name for place, name in enumerate(NAMES)}  # down the side of each plot
@@ -22,25 +25,18 @@ PLACES = {-place: name for place, name in enumerate(NAMES)}  # down the side of 
 
 def seed_ranks() -> Scene:
     """How the ranks spread when the data's seed, or XGBoost's own, changes."""
-    done: dict[tuple[int, int, float], Scores] = {}
-
-    def run(data_seed: int, seed: int, subsample: float) -> Scores:
-        key = data_seed, seed, subsample
-        if key not in done:
-            params = {"max_depth": 3, "subsample": subsample, "seed": seed}
-            done[key] = planted.trial(planted.close_race, data_seed, 20, **params).scores()
-        return done[key]
+    done: dict[tuple[str, float], list[Scores]] = {}
 
     def view(vary: str, subsample: float, measure: str) -> Iterator[Markup]:
-        keys = [
-            (n, 0, subsample) if vary == "data seed" else (0, n, subsample) for n in range(RUNS)
-        ]
-        slow, runs = keys[-1] not in done, []
-        with ThreadPoolExecutor(2) as pool:  # XGBoost lets go of Python while it works
-            for scores in pool.map(run, *zip(*keys)):
-                runs.append(scores)
-                if len(runs) == RUNS or (slow and len(runs) % 7 == 1):
-                    yield _shown(runs, measure)
+        if (vary, subsample) not in done:
+            runs: list[Scores] = []
+            with ThreadPoolExecutor(2) as pool:  # XGBoost lets go of Python while it works
+                for scores in pool.map(partial(_run, vary, subsample), range(RUNS)):
+                    runs.append(scores)
+                    if len(runs) in PROGRESS:
+                        yield _shown(runs, measure)
+            done[vary, subsample] = runs
+        yield _shown(done[vary, subsample], measure)
 
     controls = [
         Control("vary", "data seed", ["data seed", "XGBoost's seed"]),
@@ -52,9 +48,15 @@ def seed_ranks() -> Scene:
     )
 
 
+def _run(vary: str, subsample: float, number: int) -> Scores:
+    data_seed, seed = (number, 0) if vary == "data seed" else (0, number)
+    params = {"max_depth": 3, "subsample": subsample, "seed": seed}
+    return planted.trial(planted.close_race, data_seed, 20, **params).scores()
+
+
 def _shown(runs: list[Scores], measure: str) -> Markup:
     wins = {name: np.sum([leaders(run[name]) for run in runs], axis=0) for name in MEASURES}
-    changed = sum(not set(won) <= {0, RUNS} for won in wins.values())
+    changed = sum(any(0 < times < RUNS for times in won) for won in wins.values())
     if len(runs) < RUNS:
         finding = html(
             '<progress value="{0}" max="{1}"></progress> Run {0} of {1}', len(runs), RUNS

@@ -5,11 +5,12 @@ from markupsafe import Markup
 
 from ...core.columns import Column
 from ...core.example import Example
-from ...core.objectives import LOGISTIC
-from ...draw.markup import Content, html, tag, together
+from ...draw.colours import tint
+from ...draw.markup import tag, together
 from ...draw.plots import Plot, padded
-from ...draw.text import cells, num, printed, shortened, signed, tint
-from ...draw.working import equals, sum_line, verdict, working_box
+from ...draw.prediction import prediction_sum
+from ...draw.text import cells, num, shortened, signed
+from ...draw.working import working_box
 from ...scenes.scene import Control, Scene
 from .measures import margins, shap_values
 from .predictions import Asked, asked
@@ -36,7 +37,7 @@ def shap_pushes(*, example: Example | None = None) -> Scene:
 
 
 def _row_plot(model: Asked, names: list[str], start: float, pushes: np.ndarray) -> Markup:
-    unit = "margin" if model.objective is LOGISTIC else "prediction"
+    unit = model.objective.trees_add_up_to
     last, span = -len(names), padded([start, *(start + pushes.cumsum())], 0.5)
     places = {1: "average row", **{-i: name for i, name in enumerate(names)}, last: "this row"}
     height = 100 + 30 * len(names)
@@ -79,16 +80,7 @@ def _all_plot(model: Asked, pushes: np.ndarray, row: int) -> Markup:
 
 def _working(model: Asked, start: float, pushes: np.ndarray, row: int) -> Markup:
     own = pushes[row].tolist()
-    total = start + sum(own)
-    terms = [f" {'−' if push < 0 else '+'} {num(abs(push))}" for push in own]
-    sign = equals(printed(start) + sum(map(printed, own)), total)
-    line: list[Content] = [
-        html("<span>{}{} {} <b>{}</b></span>", num(start), terms, sign, num(total))
-    ]
-    prediction = float(model.objective.prediction(np.float32(total)))
-    if model.objective is LOGISTIC:
-        line.append(html("<span>so p = <b>{}</b></span>", num(prediction)))
     stored = float(model.objective.prediction(margins(model.booster, model.X[[row]]))[0])
-    line.append(verdict(html("<code>predict</code> says"), stored, prediction))
+    added = prediction_sum(model.objective, start, own, start + sum(own), stored)
     note = f"Mean |SHAP| drops the signs, and averages over all {len(pushes)} {model.kind}."
-    return working_box(sum_line(*line), tag("p", note, class_="xt-soft"))
+    return working_box(added, tag("p", note, class_="xt-soft"))

@@ -5,10 +5,11 @@ from markupsafe import Markup
 
 from ...core.columns import Column
 from ...core.example import Example
+from ...draw.colours import chip
 from ...draw.markup import html, tag, together
 from ...draw.plots import Plot, Span, padded
 from ...draw.rows import aligned, table
-from ...draw.text import cells, chip, num, printed, shortened
+from ...draw.text import cells, num, printed, shortened
 from ...draw.working import equals, sum_line, working_box
 from ...scenes.scene import Control, Scene
 from .measures import margins, with_column

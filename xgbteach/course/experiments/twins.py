@@ -9,14 +9,14 @@ from markupsafe import Markup
 from ...core.example import Example
 from ...core.metrics import Scores
 from ...core.trace import Model
+from ...draw.colours import tint
 from ...draw.plots import Plot
 from ...draw.rows import rows_table
-from ...draw.text import tint
 from ...draw.tree import still_tree
 from ...scenes.scene import Control, Scene
 from . import planted
 from .layout import experiment
-from .measures import every_shuffle, shap_values
+from .measures import every_shuffle, mean_abs_shap
 
 COPIES = ["original", "copy", "other"]
 
@@ -68,7 +68,7 @@ def fever_and_cough() -> Scene:
         example = patients(bonus)
         model, X = Model(example), example.X.to_numpy(float)
         scores = model.scores() | {
-            "mean |SHAP|": abs(shap_values(model.booster, X)[:, :-1]).mean(axis=0),
+            "mean |SHAP|": mean_abs_shap(model.booster, X),
             "permutation": every_shuffle(model.booster, X, example.y),
         }
         truth = "cough matters more than fever." if bonus else "fever and cough matter equally."

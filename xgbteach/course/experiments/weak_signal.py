@@ -7,11 +7,14 @@ import xgboost as xgb
 from markupsafe import Markup
 
 from ...core.objectives import LOGISTIC
+from ...core.trace import route
+from ...draw.colours import tint
 from ...draw.markup import html
 from ...draw.plots import Plot, apart, padded
-from ...draw.text import num, tint
+from ...draw.text import num
 from ...models.forest import Forest
 from ...models.held_out import trace_held_out
+from ...models.scores import running_totals
 from ...scenes.scene import Control, Scene
 from . import planted
 from .layout import experiment
@@ -54,16 +57,12 @@ class History:
     def __init__(self, max_depth: int, data_seed: int) -> None:
         self.trial = planted.trial(planted.weak_signal, data_seed, LAST, max_depth=max_depth)
         self.forest = Forest(self.trial.booster)
-        self.total_gain = self._running(self.forest.gain)
-
-    def _running(self, gains: np.ndarray) -> np.ndarray:
-        at, totals = self.forest.splits, np.zeros((LAST + 1, len(NAMES)))
-        np.add.at(totals, (self.forest.tree[at] + 1, self.forest.feature[at]), gains[at])
-        return totals.cumsum(axis=0)
+        self.total_gain = running_totals(self.forest, self.forest.gain)
 
     @cached_property
     def held_out_gain(self) -> np.ndarray:
-        return self._running(trace_held_out(self.trial.booster, *self.trial.held_out).gain)
+        held = trace_held_out(self.trial.booster, *self.trial.held_out)
+        return running_totals(self.forest, held.gain)
 
     @cached_property
     def losses(self) -> dict[str, np.ndarray]:
@@ -72,10 +71,9 @@ class History:
 
     def _loss(self, X: np.ndarray, y: np.ndarray) -> np.ndarray:
         forest = self.forest
-        leaves = forest.booster.predict(xgb.DMatrix(X, nthread=1), pred_leaf=True).astype(int)
-        steps = np.insert(forest.value[forest.starts[:-1] + leaves], 0, 0, axis=1)
-        margins = LOGISTIC.margin(forest.base_score) + steps.cumsum(axis=1)
-        return LOGISTIC.loss(margins.T, y).mean(axis=1)
+        start = LOGISTIC.margin(forest.base_score[0])
+        _, margins = route(forest.booster, forest.trees, start, xgb.DMatrix(X, nthread=1))
+        return LOGISTIC.loss(margins, y).mean(axis=1)
 
 
 def _draw_lines(plot: Plot, lines: dict[str, np.ndarray], styles: list[str], rounds: int) -> None:

@@ -1,7 +1,6 @@
 """An instructor's table, cut down to a few columns and to labels that a calculator manages."""
 
 from dataclasses import dataclass
-from math import floor, log10
 
 import numpy as np
 import pandas as pd
@@ -9,7 +8,7 @@ import xgboost as xgb
 
 from ...core.example import ROWS, train
 from ...core.metrics import stored_scores
-from ...draw.text import plain
+from ...draw.text import magnitude, plain
 from ...tables.columns import is_text, rows_with_a
 from ...tables.features import choose_features
 from ...tables.target import require_variety
@@ -49,9 +48,9 @@ def prepare(table: pd.DataFrame, target: str) -> Prepared:
 def _rounded(labels: pd.Series) -> tuple[pd.Series, float, str]:
     """Three digits of the labels' spread, in a unit that puts that spread between 0.1 and 1000."""
     low, high = labels.quantile([0.05, 0.95])
-    digits = floor(log10(high - low or labels.max() - labels.min()))
-    unit = 1.0 if -1 <= digits <= 2 else 1000.0 ** floor(digits / 3)
-    decimals = 2 - digits + round(log10(unit))
+    power = magnitude(high - low or labels.max() - labels.min())
+    unit_power = 0 if -1 <= power <= 2 else 3 * (power // 3)  # thousands, millions…
+    unit, decimals = 10.0**unit_power, 2 - (power - unit_power)
 
     rounded = (labels / unit).round(decimals)
     changes = []

@@ -4,7 +4,7 @@ import numpy as np
 from markupsafe import Markup
 
 from ...core.example import Example
-from ...core.metrics import METRICS, Scores, leaders, stored_scores
+from ...core.metrics import METRICS, Scores, leading, stored_scores
 from ...core.trace import Model, Tree
 from ...draw.markup import html, tag
 from ...draw.text import cells, shortened
@@ -51,7 +51,7 @@ def _standings(example: Example, before: Scores, now: Scores) -> Markup:
     """Each metric's leader, marked where it is a new one."""
     lines = []
     for metric, values in now.items():
-        is_new = (leaders(values) != leaders(before[metric])).any()
+        is_new = leading(values) != leading(before[metric])
         first = leader(example.names, values)
         lines.append(tag("p", tag("span", metric), first, class_="xt-changed" if is_new else None))
     size = max(0.7, pictures.type_size(6 + max(map(pictures.ems, example.names)), 11))
@@ -60,7 +60,7 @@ def _standings(example: Example, before: Scores, now: Scores) -> Markup:
 
 def _with_other_label(example: Example, row: int) -> Example:
     """A flipped label, or for numbers the other end of their range."""
-    low, high = (0, 1) if example.label.is_zero_or_one else (example.y.min(), example.y.max())
+    low, high = example.label.ends
     other = low if example.y[row] > (low + high) / 2 else high
     return example.changed(row, len(example.columns), other)
 

@@ -12,13 +12,21 @@ from ...core.search import cuts
 from ...core.trace import Tree
 from ...draw.markup import Content, html, tag
 from ...draw.rows import g_and_h
-from ...draw.text import count, num, printed
-from ...draw.working import equals, gain_sum, penalty_text, score_fraction, split_name, sum_line
-from ...scenes.parts import leaf_reasons
+from ...draw.text import count, num
+from ...draw.working import (
+    gain_sum,
+    penalty_text,
+    score_fraction,
+    scores_sum,
+    split_name,
+    sum_line,
+)
+from ...scenes.stopping import leaf_reasons
 from . import pictures
 from .deck import Step
 
 TOPIC = "One tree"
+WHERE_TO_CUT = "Where would you cut, to keep rows with similar errors together?"
 UNKNOWN = html('<b class="xt-unknown">?</b>')
 
 
@@ -49,7 +57,7 @@ def first_split(tree: Tree) -> Step:
     root = tree.root
     return Step(
         TOPIC,
-        "Where would you cut, to keep rows with similar errors together?",
+        WHERE_TO_CUT,
         [pictures.plot(tree, root, made=[]), pictures.growing(tree, [], root)],
         [pictures.plot(tree, root, made=[root]), pictures.growing(tree, [root], gains=False)],
         html(
@@ -93,7 +101,6 @@ def scores(tree: Tree) -> Step:
 
     found = {node.id: score(node.G, node.H, settings) for node in root.walk(1)}
     parent, left, right = found.values()
-    sign = equals(printed(left) + printed(right) - printed(parent), root.gain)
     return Step(
         TOPIC,
         html(
@@ -105,12 +112,7 @@ def scores(tree: Tree) -> Step:
         pictures.groups(tree, lambda n: worked(n, tag("b", num(found[n.id]))), signs=True),
         sum_line(
             html("<span>Apart. The difference is the split's <b>gain</b>:</span>"),
-            html(
-                "<span>{} + {} − {} {} <b>{}</b></span>",
-                *map(num, (left, right, parent)),
-                sign,
-                num(root.gain),
-            ),
+            tag("span", scores_sum(left, right, parent)),
         ),
         "The square makes errors of either sign count. λ is reg_lambda: it makes a small group "
         "count less. Lesson 2 shows why the score has this form.",
@@ -140,7 +142,7 @@ def finished(tree: Tree) -> Step:
     why = f"Each leaf {commonest}." if len(reasons) == 1 else f"A typical leaf {commonest}."
     question = "Will the tree split again?"
     if not splits:
-        question = "Where would you cut, to keep rows with similar errors together?"
+        question = WHERE_TO_CUT
         answer = f"Nowhere. The root {commonest}, so every importance is 0."
     elif splits == walked:
         answer = f"No. {why}"

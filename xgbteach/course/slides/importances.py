@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from markupsafe import Markup
 
-from ...core.metrics import METRICS, Metric, Scores, leaders
+from ...core.metrics import METRICS, Metric, Scores, leaders, leading
 from ...core.nodes import Node
 from ...core.trace import Tree
+from ...draw.colours import chip, tint
 from ...draw.layout import condition
 from ...draw.markup import Content, html, tag
-from ...draw.scores import STAR, bar, scores_table
-from ...draw.text import chip, count, joined, num, shortened, tint
+from ...draw.scores import STAR, bar, scores_table, who_leads
+from ...draw.text import count, joined, num, shortened
 from ...draw.working import metric_sum, terms_of
 from . import pictures
 from .deck import Step
@@ -27,6 +28,7 @@ NOTES = {  # in an order in which each metric builds on the one before
     "gain": "This is total_gain ÷ weight. feature_importances_ reports it, rescaled.",
 }
 MOST_BARS, MOST_BOXES = 4, 4  # for one metric, and for one feature
+STAGE_WIDTH, STAGE_HEIGHT = 42, 15  # ems
 
 
 def opening(tree: Tree, scores: Scores) -> Step:
@@ -55,7 +57,7 @@ def opening(tree: Tree, scores: Scores) -> Step:
 
 def leader(names: Sequence[str], values: np.ndarray) -> Markup:
     """The name of the first feature, in its colour."""
-    first = np.flatnonzero(leaders(values)).tolist()
+    first = leading(values)
     if len(first) == 1:
         return tag("b", names[first[0]], class_="xt-leader", style=tint(first[0]))
     return tag("b", "a tie" if first else "none", class_="xt-leader")
@@ -64,10 +66,11 @@ def leader(names: Sequence[str], values: np.ndarray) -> Markup:
 def _five_answers(names: Sequence[str], scores: Scores) -> Markup:
     """A card for each metric, with its leader and bars. The numbers are left to be worked out."""
     leads = np.sum([leaders(values) for values in scores.values()], axis=0)
-    shown = sorted(np.lexsort((scores["total_gain"], leads))[-MOST_BARS:].tolist())
+    by_standing = sorted(range(len(names)), key=lambda f: (leads[f], scores["total_gain"][f]))
+    shown = sorted(by_standing[-MOST_BARS:])
     cards = []
     for metric, values in scores.items():
-        first = np.flatnonzero(leaders(values)).tolist()
+        first = leading(values)
         bars = [
             tag("li", tag("span", names[f]), bar(values[f], values.max()), style=tint(f))
             for f in shown
@@ -75,13 +78,14 @@ def _five_answers(names: Sequence[str], scores: Scores) -> Markup:
         content = [tag("p", metric), leader(names, values), tag("ul", bars)]
         style = tint(first[0]) if len(first) == 1 else None
         cards.append(tag("div", content, class_="xt-card", style=style))
-    longest = max(pictures.ems(names[f]) for f in range(len(names)) if leads[f] or not leads.any())
+    winners = [name for name, times in zip(names, leads) if times]
+    longest = max(map(pictures.ems, winners or names))
     size = max(pictures.type_size(longest, 2.9), 0.42)
     return tag("div", cards, class_="xt-cards", style=f"--fit:{size:.2f}")
 
 
 def one_by_one(tree: Tree, scores: Scores) -> Iterator[Step]:
-    names = tree.example.names
+    names = [shortened(name, 14) for name in tree.example.names]
     for number, (name, note) in enumerate(NOTES.items(), 1):
         metric, values = METRICS[name], scores[name]
         question = html("A feature's <b>{}</b> {}. What is it for each?", name, metric.meaning)
@@ -92,21 +96,14 @@ def one_by_one(tree: Tree, scores: Scores) -> Iterator[Step]:
             question,
             _split_lists(tree, metric, None),
             _split_lists(tree, metric, values),
-            _leads(names, metric, values),
+            html(
+                "<p><b>{}</b></p>"
+                '<p>This is what <code>get_score(importance_type="{}")</code> returns.</p>',
+                who_leads(names, {name: values}),
+                name,
+            ),
             note,
         )
-
-
-def _leads(names: Sequence[str], metric: Metric, values: np.ndarray) -> Markup:
-    first = np.flatnonzero(leaders(values)).tolist()
-    who = joined(chip(feature, shortened(names[feature], 14)) for feature in first)
-    return html(
-        "<p><b>{who} {verb} on {metric}.</b></p>"
-        '<p>This is what <code>get_score(importance_type="{metric}")</code> returns.</p>',
-        who=who,
-        verb="leads" if len(first) == 1 else "tie",
-        metric=metric.name,
-    )
 
 
 def _split_lists(tree: Tree, metric: Metric, values: np.ndarray | None) -> Markup:
@@ -122,14 +119,7 @@ def _split_lists(tree: Tree, metric: Metric, values: np.ndarray | None) -> Marku
         boxes = [_split_box(node, metric, brief, values is not None) for node in own]
         if len(own) > MOST_BOXES:
             boxes[MOST_BOXES - 1 :] = [tag("span", f"and {len(own) - MOST_BOXES + 1} more")]
-        result: Content = UNKNOWN
-        if values is not None:
-            if brief:
-                worked = f"{'average' if metric.averages else 'sum'} = {num(values[feature])}"
-            else:
-                worked = metric_sum(metric, terms_of(metric, splits, feature))
-            star = STAR if leaders(values)[feature] else None
-            result = [tag("b", star, worked), bar(values[feature], values.max())]
+        result = UNKNOWN if values is None else _result(splits, metric, values, feature, brief)
         line = [
             tag("p", chip(feature, names[feature])),
             tag("div", boxes, class_="xt-boxes"),
@@ -141,8 +131,20 @@ def _split_lists(tree: Tree, metric: Metric, values: np.ndarray | None) -> Marku
 
     box_width, line_height = (5.5, 2.8) if brief else (10.5, 4.3)  # in ems
     ems = max(pictures.ems(names[feature]) for feature in counts) + box_width * longest + 15
-    size = min(1.25, 42 / ems, 15 / (line_height * len(lines)))
+    size = min(1.25, STAGE_WIDTH / ems, STAGE_HEIGHT / (line_height * len(lines)))
     return tag("div", lines, class_="xt-lists", style=f"--fit:{size:.2f}")
+
+
+def _result(
+    splits: list[Node], metric: Metric, values: np.ndarray, feature: int, brief: bool
+) -> Content:
+    """A feature's value, with its sum written out unless there is only room to be `brief`."""
+    if brief:
+        worked = f"{'average' if metric.averages else 'sum'} = {num(values[feature])}"
+    else:
+        worked = metric_sum(metric, terms_of(metric, splits, feature))
+    star = STAR if feature in leading(values) else None
+    return [tag("b", star, worked), bar(values[feature], values.max())]
 
 
 def _split_box(node: Node, metric: Metric, brief: bool, revealed: bool) -> Markup:
@@ -162,7 +164,7 @@ def _split_box(node: Node, metric: Metric, brief: bool, revealed: bool) -> Marku
 def verdict(tree: Tree, scores: Scores) -> Step:
     names = [shortened(name, 12) for name in tree.example.names]
     size = min(1, 5.2 / (len(names) + 1), 35 / (30 + max(map(pictures.ems, names))))
-    table = scores_table(names, scores, pickable=False)
+    table = scores_table(names, scores)
     return Step(
         "Five importances",
         "So which feature matters most?",

@@ -8,13 +8,12 @@ from markupsafe import Markup
 
 from ...core.nodes import Node
 from ...core.trace import Tree
-from ...draw.layout import FONT, Box, box_height, extent, lay_out
-from ...draw.markup import Content, html, tag
+from ...draw.layout import FONT, extent, lay_out
+from ...draw.markup import Content, html, svg, tag
 from ...draw.rows import aligned, label_cells, rows_table
 from ...draw.scatter import scatter
 from ...draw.text import cells, count, width
 from ...draw.tree import tree_svg
-from ...scenes.parts import with_blanks
 
 MOST_WALKED, MOST_ROWS = 3, 12  # splits that get a step of their own, and rows in a table
 RINGED = -1  # the id of no real node: deck.css draws a ring around the rows in it
@@ -89,14 +88,14 @@ def growing(
     for box in boxes:
         size = count(len(tree.members[box.node.id]), "row")
         if box.node.id in is_made:
-            shown.append(box if gains else _relabelled(box, [*box.lines[:-2], size]))
+            shown.append(box if gains else box.without_gain([size]))
         elif box.node.id in seen:
             # All alike, so that a box does not give away whether it will split.
             undecided = replace(box, node=replace(box.node, children=[]), folded=True)
             undecided.width = round(FONT * width(size)) + 16
-            shown.append(_relabelled(undecided, ["?", size]))
+            shown.append(undecided.saying(["?", size]))
     marked = [lit.id] if lit else []
-    return tree_svg(shown, None, with_blanks(tree.example), marked, extent(boxes))
+    return tree_svg(shown, None, tree.example.features_with_blanks, marked, extent(boxes))
 
 
 def _cut_back(node: Node, splits: Sequence[Node]) -> Node:
@@ -105,17 +104,13 @@ def _cut_back(node: Node, splits: Sequence[Node]) -> Node:
     return replace(node, children=[_cut_back(child, splits) for child in node.children])
 
 
-def _relabelled(box: Box, lines: list[str]) -> Box:
-    return replace(box, lines=lines, height=box_height(len(lines)))
-
-
 def whole(tree: Tree, room: int = 900) -> Markup:
     """The tree, with as many of its lower levels folded as make it fit `room` pixels."""
     for levels in (3, 2, 1):
         boxes = lay_out(tree.root, levels)
         if extent(boxes)[0] <= room:
             break
-    return tree_svg(boxes, None, with_blanks(tree.example))
+    return tree_svg(boxes, None, tree.example.features_with_blanks)
 
 
 def groups(tree: Tree, lines: Callable[[Node], Sequence[Markup]], signs: bool = False) -> Markup:
@@ -130,8 +125,9 @@ def groups(tree: Tree, lines: Callable[[Node], Sequence[Markup]], signs: bool = 
         head = html("<p><b>{}</b>: {}</p>", title, count(len(tree.members[node.id]), "row"))
         text = [tag("p", line) for line in lines(node)]
         cards.append(tag("div", head, _error_bars(tree, sides), text, class_="xt-card"))
-    plus, minus = (tag("b", sign if signs else None) for sign in "+−")
-    return tag("div", cards[0], plus, cards[1], minus, cards[2], class_="xt-groups")
+    plus, minus = ("+", "−") if signs else ("", "")
+    row = [cards[0], tag("b", plus), cards[1], tag("b", minus), cards[2]]
+    return tag("div", row, class_="xt-groups")
 
 
 def _error_bars(tree: Tree, sides: Sequence[Node]) -> Markup:
@@ -154,10 +150,8 @@ def _error_bars(tree: Tree, sides: Sequence[Node]) -> Markup:
         if has_labels:
             y = end - 3 if tree.g[row] >= 0 else end + 12
             marks.append(tag("text", labels[row], x=f"{x:.1f}", y=f"{y:.1f}", text_anchor="middle"))
-    return tag(
-        "svg",
+    return svg(
         marks,
-        xmlns="http://www.w3.org/2000/svg",
         viewBox=f"0 0 {wide} {high}",
         role="img",
         aria_label=f"The errors: {', '.join(labels[row] for row in order)}",

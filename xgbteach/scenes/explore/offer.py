@@ -36,7 +36,7 @@ class OfflineOffer(Offer):
     def __init__(self, study: Study) -> None:
         super().__init__(study)
         study.rebuild_all()
-        views = [ALL, *study.classes] if study.forest.outputs > 1 else [ALL]
+        views = study.views
         self._features = {classes: self._best_features(classes) for classes in views}
         self.splits = PAGE if sum(map(len, self._features.values())) <= 100 else 3
         held = self._whole_trees()
@@ -61,7 +61,8 @@ class OfflineOffer(Offer):
     def _whole_trees(self) -> np.ndarray:
         """The first tree, those of the leading features' largest splits, then the earliest."""
         forest = self.study.forest
-        in_turns = chain.from_iterable(zip_longest(*map(self._best_trees, self._features)))
+        by_class = [self._best_trees(classes) for classes in self.study.views]
+        in_turns = chain.from_iterable(zip_longest(*by_class))
         wanted = [0, *(tree for tree in in_turns if tree is not None), *range(len(forest))]
         sizes, held, nodes = np.diff(forest.starts), [], 0
         for tree in dict.fromkeys(wanted):

@@ -5,13 +5,12 @@ from collections.abc import Iterable
 import numpy as np
 from markupsafe import Markup
 
-from ...core.metrics import Scores, leaders, ranks
+from ...core.metrics import Scores, leading, ranks
 from ...core.objectives import LOGISTIC
-from ...draw.colours import distinct
+from ...draw.colours import COLOURS, chip, distinct
 from ...draw.markup import Content, html, tag, together
-from ...draw.rows import table
-from ...draw.scores import STAR, bar
-from ...draw.text import COLOURS, chip, count, joined, num, tint
+from ...draw.scores import Score, scores_table, total_gain_first, who_leads
+from ...draw.text import count, num
 from ...models.objectives import KNOWN
 from ..scene import link
 from .offer import Offer
@@ -24,11 +23,10 @@ def overview(offer: Offer, classes: str, headline: bool) -> Markup:
     if not len(study.splits_of(classes)):
         opening = _why_no_split(study, classes)
     elif headline or classes != ALL:
-        scores = {name: study.scores(classes)[name] for name in study.metrics}
-        opening = [_who_leads(study, scores), _widest_gap(study, scores)]
+        opening = _headline(study, classes)
     scroller = tag(
         "div",
-        _table(study, study.scores(classes), features),
+        _table(study, classes, features),
         class_="xt-long",
         data_marks="feature metric",
         data_colours=" ".join(COLOURS),
@@ -50,23 +48,12 @@ def colours(study: Study, classes: str, features: Iterable[int]) -> str:
     return ";".join(f"--f{feature}:{colour}" for feature, colour in found.items())
 
 
-def _who_leads(study: Study, scores: Scores) -> Markup:
-    won: dict[tuple[int, ...], list[str]] = {}
-    for metric in dict.fromkeys(["total_gain", *scores]):
-        won.setdefault(tuple(np.flatnonzero(leaders(scores[metric])).tolist()), []).append(metric)
-
-    sentences: list[Content] = []
-    for first, metrics in won.items():
-        on = "every metric" if len(metrics) == len(scores) else joined(metrics)
-        if len(first) == 1:
-            sentences.append(html("{} leads on {}. ", _name(study, first[0]), on))
-        elif len(first) > 3:
-            sentences.append(html("{} features tie on {}. ", len(first), on))
-        elif first:
-            sentences.append(html("{} tie on {}. ", joined(_name(study, f) for f in first), on))
-        elif HELD_OUT.name in metrics:
-            sentences.append("No feature gains on the held-out rows. ")
-    return together(sentences)
+def _headline(study: Study, classes: str) -> Content:
+    scores = {name: study.scores(classes)[name] for name in study.metrics}
+    sentences: list[Content] = [who_leads(study.forest.names, total_gain_first(scores))]
+    if study.held and not leading(scores[HELD_OUT.name]):
+        sentences.append(" No feature gains on the held-out rows.")
+    return [sentences, _widest_gap(study, scores)]
 
 
 def _widest_gap(study: Study, scores: Scores) -> Content:
@@ -79,17 +66,13 @@ def _widest_gap(study: Study, scores: Scores) -> Content:
     if gaps[feature] < 2:
         return None
     return html(
-        "The metrics disagree most about {}: it is number {} by {}, but number {} by {}.",
-        _name(study, feature),
+        " The metrics disagree most about {}: it is number {} by {}, but number {} by {}.",
+        chip(feature, study.forest.names[feature]),
         best[feature],
         metrics[places[:, feature].argmin()],
         worst[feature],
         metrics[places[:, feature].argmax()],
     )
-
-
-def _name(study: Study, feature: int) -> Markup:
-    return tag("b", study.forest.names[feature])
 
 
 def _why_no_split(study: Study, classes: str) -> Markup:
@@ -105,41 +88,25 @@ def _why_no_split(study: Study, classes: str) -> Markup:
     return html("<b>No tree has a split</b>, so every score is 0. {}", why)
 
 
-def _table(study: Study, scores: Scores, features: list[int]) -> Markup:
-    names = study.forest.names
-    lead = {measure: leaders(values) for measure, values in scores.items()}
-    places = {measure: ranks(values) for measure, values in scores.items()}
-    top = {measure: np.nanmax(values, initial=0) for measure, values in scores.items()}
-
-    def cell(feature: int, measure: str) -> Markup:
-        value = float(scores[measure][feature])
-        if np.isnan(value):
+def _table(study: Study, classes: str, features: list[int]) -> Markup:
+    def cell(score: Score) -> Markup:
+        if np.isnan(score.value):
             return tag("td", tag("div", "–"), data_value="-Infinity")
-        mark = STAR if lead[measure][feature] else None
-        if not mark and value > 0:
-            mark = tag("small", f"#{places[measure][feature]}", class_="xt-rank")
-        content = [mark, num(value), bar(value, top[measure])]
-        if measure not in study.metrics:
-            return tag("td", tag("div", content), data_value=f"{value:.7g}")
-        label = f"{measure} of {names[feature]}: {num(value)}"
-        if lead[measure][feature]:
-            label += ", leader"
-        pick = link(feature=feature, metric=measure, page=0, rank=0)
-        button = tag("button", content, data_set=pick, aria_label=label)
-        return tag("td", button, data_value=f"{value:.7g}")
+        rank = None
+        if score.value > 0 and not score.leads:
+            rank = tag("small", f"#{score.rank}", class_="xt-rank")
+        content = [rank, score.number, score.bar]
+        if score.measure in study.metrics:
+            pick = link(feature=score.feature, metric=score.measure, page=0, rank=0)
+            shown = tag("button", content, data_set=pick, aria_label=score.spoken)
+        else:
+            shown = tag("div", content)
+        return tag("td", shown, data_value=f"{score.value:.7g}")
 
-    def line(feature: int) -> Markup:
-        name = chip(feature, names[feature])
-        if not scores["weight"][feature]:
-            name += html(" <small>unused</small>")
-        cells = [cell(feature, measure) for measure in scores]
-        head = tag("th", name, scope="row")
-        return tag("tr", head, cells, style=tint(feature), data_feature=feature)
-
-    heads: list[Content] = list(scores)
+    scores, heads = study.scores(classes), None
     if len(features) > 1:
         heads = [tag("button", measure, data_sort=True) for measure in scores]
-    return table("xt-scores", ["feature", *heads], map(line, features))
+    return scores_table(study.forest.names, scores, cell, features=features, heads=heads)
 
 
 def _facts(study: Study, classes: str, listed: int) -> Markup:

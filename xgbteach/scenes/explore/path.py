@@ -3,9 +3,9 @@
 from markupsafe import Markup
 
 from ...core.nodes import Node
+from ...draw.colours import chip
 from ...draw.layout import yes_is_left
 from ...draw.markup import Content, html, tag, together
-from ...draw.text import chip
 from .study import Study
 
 CATEGORIES = 6  # named in one condition

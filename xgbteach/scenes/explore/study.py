@@ -12,6 +12,7 @@ from ...core.metrics import METRICS, Metric, Scores, stored_scores
 from ...core.nodes import Node
 from ...draw.layout import in_full
 from ...models.categories import Labels, category_labels
+from ...models.forest import Forest
 from ...models.held_out import HeldOut, measure, require_known_g
 from ...models.journey import RowOptions, split_params
 from ...models.load import Model, read_forest
@@ -41,9 +42,16 @@ class Study:
     """A model, with whatever rows came with it. `classes` is always ALL or one class's name."""
 
     def __init__(
-        self, model: Model, X: Any, y: Any, held_out: Any, params: dict[str, Any], extras: Extras
+        self,
+        model: Model,
+        X: Any = None,
+        y: Any = None,
+        held_out: Any = None,
+        params: dict[str, Any] | None = None,
+        extras: Extras | None = None,
     ) -> None:
-        options, params = split_params(model, params)
+        extras = extras or Extras()
+        options, params = split_params(model, params or {})
         by_row = (y, options.sample_weight, options.base_margin)
         if X is None and any(given is not None for given in by_row):
             raise ValueError("Labels, weights and margins need their rows: pass X as well.")
@@ -69,11 +77,11 @@ class Study:
         self.labels = self.labels | extras.labels
         kind = "class" if forest.objective.startswith("multi") else "target"
         self.classes = [f"{kind} {name}" for name in list(extras.classes) or range(forest.outputs)]
-        best = forest.booster.attr("best_iteration")
-        kept = min(int(best) + 1, forest.rounds) if best else forest.rounds
-        self.late = int(forest.round_starts[kept])  # the first tree after the best round
+        self.views = [ALL, *self.classes] if forest.outputs > 1 else [ALL]
+        self.late = _first_late_tree(forest)
 
-        self.workings: dict[tuple[int, bool], Markup] = {}  # many states show the same node
+        # Many states ask the same, so the answers are kept for as long as this study is.
+        self.workings: dict[tuple[int, bool], Markup] = {}
         self._rebuilt: dict[int, Rebuilt] = {}
         self.trees_of, self.splits_of = cache(self._trees_of), cache(self._splits_of)
         self.scores, self.listed = cache(self._scores), cache(self._listed)
@@ -112,7 +120,9 @@ class Study:
             scores = summed_scores(self.forest, at)
         if self.held:
             scores[HELD_OUT.name] = self.held.by_feature(at)
-        return scores | self.extras.more if classes == ALL else scores
+        if classes == ALL:
+            scores |= self.extras.more
+        return scores
 
     def _listed(self, classes: str) -> list[int]:
         """The features, in the order of the table."""
@@ -168,5 +178,13 @@ class Study:
     def spell(self, node: Node) -> str:
         """A split's threshold."""
         if node.feature in self.extras.dates and abs(node.value) < 1e6:
-            return np.datetime_as_string(np.datetime64(round(node.value * 1440), "m"), "auto")
+            minutes = round(node.value * 24 * 60)
+            return np.datetime_as_string(np.datetime64(minutes, "m"), "auto")
         return in_full(node)
+
+
+def _first_late_tree(forest: Forest) -> int:
+    """The first after the best round of early stopping. Without such trees, it is their count."""
+    best = forest.booster.attr("best_iteration")
+    kept = min(int(best) + 1, forest.rounds) if best else forest.rounds
+    return int(forest.round_starts[kept])

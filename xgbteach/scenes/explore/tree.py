@@ -70,12 +70,10 @@ def _turns(offer: Offer, classes: str, tree: int) -> Content:
     if not offer.offline and len(trees) > 2:
         number = tag("input", type="number", value=tree, step="any", data_tree=True)
         turns.append(tag("label", "Go to tree ", number))
-    for words, others in (
-        ("‹ Previous", trees[trees < tree][-1:]),
-        ("Next ›", trees[trees > tree]),
-    ):
-        if len(others):
-            turn = link(tree=int(others[0]), top=0, node=0)
+    nearest = {"‹ Previous": trees[trees < tree][-1:], "Next ›": trees[trees > tree][:1]}
+    for words, other in nearest.items():
+        if len(other):
+            turn = link(tree=other.item(), top=0, node=0)
             turns.append(tag("button", words, data_set=turn))
         elif len(trees) > 1:  # it keeps the room, so that the other button does not move
             turns.append(tag("i", words, class_="xt-room"))

@@ -1,0 +1,68 @@
+"""In words: where the numbers of a node's working come from, or why it has none."""
+
+from dataclasses import replace
+
+from ...draw.text import count, joined, num
+from ...draw.working import penalty_text
+from .study import Study
+
+
+def settings(study: Study, moved: bool) -> str:
+    """`moved` says that each G is shown after α has acted on it."""
+    steps = study.steps
+    text = penalty_text(replace(steps.settings, reg_alpha=0) if moved else steps.settings)
+    if moved and steps.settings.reg_alpha:
+        text += f", and α = {num(steps.settings.reg_alpha)} has moved each G towards 0"
+    words = {"reg_lambda": "λ", "reg_alpha": "α", "eta": f"learning rate {num(steps.settings.eta)}"}
+    if solved := [words[name] for name in steps.solved]:
+        return f"{text}. The model's splits were solved for {joined(solved)}."
+    return f"{text}."
+
+
+def about_rows(study: Study, at: int) -> str:
+    """Why the rows were not used, and what the row counts then mean."""
+    forest, replayer = study.forest, study.replayer
+    sampled = "With subsample, the cover is that of this tree's sample."
+    if not replayer:
+        return sampled if study.steps.settings.subsample < 1 else ""
+    counts = f"The row counts are of all {count(len(replayer.journey.rows), 'row')}."
+    rebuilt = study.rebuilt(int(forest.tree[at]))
+    assert rebuilt
+    if study.steps.settings.subsample < 1:
+        return f"{sampled} {counts}"
+    if not replayer.journey.objective:
+        return f"The g and h of {forest.objective} are not built in. {counts}"
+    if replayer.journey.y is None:
+        return "Pass the labels y too, to take the sums from your rows."
+    if forest.dropout:
+        return "Your rows give other sums, as dart left out trees at random in training."
+    if not rebuilt.cover_agrees[at - rebuilt.entries.start]:
+        return (
+            f"{counts} The cover is not theirs: training used a sample (subsample), other rows, "
+            "weights or a custom objective."
+        )
+    if study.steps.explain(at) and not study.steps.settings.clipped:
+        return "Your rows give other sums: training may have had other labels or a base_margin."
+    return ""
+
+
+def why_not(study: Study, at: int) -> str:
+    steps, forest = study.steps, study.forest
+    if not forest.forks[at] and forest.parent[at] < 0:
+        return "This tree has no split."
+    if not forest.forks[at] and study.steps.explain(int(forest.parent[at])):
+        return "It is not this leaf's step times the model's one learning rate."
+    limits = "max_delta_step or a monotone constraint"
+    if steps.settings.clipped or steps.capped[forest.family(at)].any():
+        return f"It cannot be worked out, as {limits} clipped a step here."
+    if steps.sample.fits(steps.guess).sum() > 1:
+        return (
+            "The λ and learning rate that fit other splits do not fit here. "
+            f"Probably {limits} clipped a step, or a setting changed in training."
+        )
+    if steps.told:
+        return "The settings that you passed do not fit this model's splits."
+    return (
+        "The model does not remember λ and its learning rate, and too few splits agree to tell "
+        "them. Pass reg_lambda=… and learning_rate=… to explore."
+    )
