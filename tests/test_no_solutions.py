@@ -41,6 +41,15 @@ HIDING_PLACES = {
         ),
         code("xt.check('KEEP', function=f)", SECRET),
     ],
+    "a result of a function": [
+        code("def f(x):\n    return x\n\nxt.check('KEEP', f)"),
+        code("f(KEEP)", SECRET),
+    ],
+    "a result of a cell": [code("best = SECRET", tags=["answer"]), code("KEEP(best)", SECRET)],
+    "a result of marked code": [
+        code("### BEGIN SOLUTION\nbest = SECRET\n### END SOLUTION"),
+        code("KEEP(best)", SECRET),
+    ],
     "lambda": [code("é = 1; xt.check('KEEP', lambda p: SECRET * p)")],
     "named lambda": [code("f = lambda p: SECRET\ncheck('KEEP', f)")],
     "question": [code("right = SECRET\nq = xt.Question('Why?', right)"), code("xt.exercise(q)")],
@@ -68,6 +77,17 @@ def test_what_only_looks_like_a_secret_stays():
     page = render(*cells, solutions=False)
     assert page.sources == [cell.source for cell in cells] and page.removals == {}
     assert page.article.details.summary.text == "Hint"
+
+
+def test_an_output_stays_if_it_owes_nothing_to_a_solution_or_is_kept():
+    shown = {"text/plain": "KEEP"}
+    cells = [
+        code("rows = load()", tags=["hide-cell"]),
+        code("for size in rows: best = size", tags=["solution"]),
+        code("[size for size in rows]", shown),
+        code("plot(best)", shown, tags=["keep"]),
+    ]
+    assert render(*cells, solutions=False).article.text.count("KEEP") == 2
 
 
 def test_a_filled_in_exercise_becomes_one_to_fill_in():

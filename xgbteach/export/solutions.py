@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 from . import folds, source
 from .notebooks import Tell, changed, hide_source, tags
 
-TAGS = {"solution", "solutions", "answer", "answers", "hide-cell"}
+SOLUTION_TAGS = {"solution", "solutions", "answer", "answers"}
 FOLDING_CODE = re.compile(r"<details\b|\bAccordion\(", re.IGNORECASE)
 MARKED_CODE = re.compile(  # nbgrader's marks
     r"^([ \t]*)#+ *BEGIN (SOLUTION|HIDDEN TESTS).*?(#+ *END \2[^\n]*|\Z)",
@@ -23,6 +23,8 @@ def without_solutions(cells: Sequence[NotebookNode], tell: Tell) -> list[Noteboo
     cells = _without_folds(cells, tell)
     checked = {name for cell in cells for name in source.names_given(_code(cell), "check")}
     filled = {name for cell in cells for name in source.filled_names(_code(cell))}
+    answered = checked & filled
+    withheld = answered | _names_of_solutions(cells)
     asking = [cell for cell in cells if source.calls(_code(cell), "Question")]
     questions = {name for cell in asking for name in source.names_assigned(cell.source)}
     public = []
@@ -32,7 +34,8 @@ def without_solutions(cells: Sequence[NotebookNode], tell: Tell) -> list[Noteboo
         elif reason := _reason_to_remove(cell):
             tell(cell, reason)
         elif cell.cell_type == "code":
-            cell = _without_filled_code(cell, checked & filled, tell)
+            cell = _without_filled_code(cell, answered, tell)
+            cell = _without_results(cell, withheld, tell)
             cell = _without_question(cell, questions, tell)
             public.append(_without_collapsed(cell, tell))
         elif cell.source.strip():
@@ -63,7 +66,7 @@ def _without_folds(cells: Sequence[NotebookNode], tell: Tell) -> list[NotebookNo
 
 
 def _reason_to_remove(cell: NotebookNode) -> str | None:
-    if found := TAGS & tags(cell):
+    if found := {*SOLUTION_TAGS, "hide-cell"} & tags(cell):
         return f"the cell, which is tagged {min(found)}"
     if cell.metadata.get("slideshow", {}).get("slide_type") == "notes":
         return "the speaker's notes"
@@ -80,14 +83,36 @@ def _without_filled_code(cell: NotebookNode, answered: set[str], tell: Tell) -> 
     if cell.source.lower().startswith(MARKUP_CELLS) and "<!--" in cell.source:
         tell(cell, "a comment")
         return changed(cell, source=re.sub(r"(?s)<!--.*?(-->|\Z)", "", cell.source))
-    blank = source.blanked(MARKED_CODE.sub(r"\1...", cell.source), answered)
+    blank = source.blanked(_unmarked(cell.source), answered)
     if blank != cell.source:
         tell(cell, "the filled-in code, and its output")
         return changed(cell, source=blank, outputs=[])
-    if answered & source.names_given(cell.source, "check"):
-        tell(cell, "the verdict on a filled-in exercise")
-        return changed(cell, outputs=[])
     return cell
+
+
+def _names_of_solutions(cells: Sequence[NotebookNode]) -> set[str]:
+    """The variables and functions that only a solution defines."""
+    everywhere, in_public = set(), set()
+    for cell in cells:
+        everywhere |= source.names_assigned(_code(cell))
+        if is_kept(cell):
+            in_public |= source.names_assigned(_code(cell))
+        elif not SOLUTION_TAGS & tags(cell):
+            in_public |= source.names_assigned(_unmarked(_code(cell)))
+    return everywhere - in_public
+
+
+def _unmarked(code: str) -> str:
+    return MARKED_CODE.sub(r"\1...", code)
+
+
+def _without_results(cell: NotebookNode, withheld: set[str], tell: Tell) -> NotebookNode:
+    """What a cell prints with the help of a solution gives that solution away."""
+    used = withheld & source.names_read(cell.source)
+    if not used or not cell.outputs:
+        return cell
+    tell(cell, f"the output, which uses the solution's {min(used)}")
+    return changed(cell, outputs=[])
 
 
 def _without_question(cell: NotebookNode, questions: set[str], tell: Tell) -> NotebookNode:

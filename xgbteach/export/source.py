@@ -44,8 +44,20 @@ def names_given(source: str, function: str) -> set[str]:
 
 
 def names_assigned(source: str) -> set[str]:
+    """The variables, arguments, functions and classes that the cell defines."""
+    names = set()
+    for node in ast.walk(parse(source)):
+        match node:
+            case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
+                names.add(name)
+            case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+                names.add(name)
+    return names
+
+
+def names_read(source: str) -> set[str]:
     names = [node for node in ast.walk(parse(source)) if isinstance(node, ast.Name)]
-    return {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    return {name.id for name in names if isinstance(name.ctx, ast.Load)}
 
 
 def strings(source: str) -> set[str]:
