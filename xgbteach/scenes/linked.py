@@ -43,7 +43,7 @@ def still_height(example: Example, usual: int, more_columns: int = 0) -> int:
     height = usual + 36 * more_features + 24 * more_rows
     tree_width, tree_height = extent(lay_out(Model(example).tree().root))
     if not fits_beside(example, tree_width, more_columns):
-        height += round(1.25 * tree_height) + 30  # the tree goes under the rest
+        height += round(tree_height) + 30  # the tree goes under the rest
     if not fits_beside(example, 0, more_columns):
         height += 180  # and the plot under the rows
     return height

@@ -25,7 +25,7 @@ behaviours.push((root, figure) => {
 
   function show() {
     const light = picked.split(".")[0];
-    for (const el of all(root, "[data-pick]:not([data-away])"))
+    for (const el of all(root, "[data-pick]"))
       el.setAttribute("aria-pressed", el.dataset.pick === picked);
     for (const el of all(root, "[data-lit]"))
       el.classList.toggle("xt-lit", light !== "" && el.dataset.lit.split(" ").includes(light));
@@ -41,26 +41,32 @@ behaviours.push((root, figure) => {
       el.classList.toggle("xt-visited", visited.has(el.dataset.after));
   }
 
+  function pick(key) {
+    picked = key;
+    show();
+    // A wide table makes the figure taller than the window, and the working must not go unseen.
+    const working = root.querySelector(".xt-roomy + .xt-working");
+    if (picked) working?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  }
+
   function press(button) {
     const data = button.dataset;
     if ("says" in data) figure.say(data.says);
-    if ("pick" in data) picked = data.pick === picked && !data.set ? "" : data.pick;
     if ("set" in data) figure.set(JSON.parse(data.set));
-    if ("pick" in data) show();
+    if ("pick" in data) pick(data.pick === picked ? "" : data.pick);
   }
 
   root.addEventListener("painted", () => {
     if (picked) show();
     reveal();
-    for (const row of all(root, ".xt-sheet :is(.xt-cut, .xt-marked)")) {
+    for (const row of all(root, ".xt-sheet .xt-cut")) {
       const sheet = row.closest(".xt-sheet");
       if (sheet.querySelectorAll("tr").length > 14) sheet.scrollTop = row.offsetTop - sheet.clientHeight / 2;
     }
   });
   root.addEventListener("reset", () => {
-    picked = "";
+    pick("");
     visited.clear();
-    show();
     reveal();
   });
   root.addEventListener("click", ({ target }) => {
