@@ -230,6 +230,16 @@ SAID = {  # a file, its cells, and a word of the warning
         {"a": ["BP", "Eni", "Total"], "x": [5, 2, 4]},
         "kept",
     ),
+    "a film called Total Recall": (
+        "film,year\nAlien,1979\nUp,2009\nTotal Recall,1990\n",
+        {"film": ["Alien", "Up", "Total Recall"], "year": [1979, 2009, 1990]},
+        "kept",
+    ),
+    "a rounded Average": (
+        "a,x\np,10\nq,20\nr,31\nAverage,20.3\n",
+        {"a": list("pqr"), "x": [10, 20, 31]},
+        "totals",
+    ),
     "a note": (SHOPS + "Source: our tills,,\n", SHOP_CELLS, "Row 5"),
 }
 
@@ -253,6 +263,19 @@ def test_options_settle_the_header_and_keep_text(saved):
     for options, message in [({"header": 0}, "True or False"), ({"encoding": "utf-9"}, "utf-9")]:
         with pytest.raises(ValueError, match=message):
             xt.read_table(saved("a,b\n1,2\n"), **options)
+
+
+@pytest.mark.parametrize("code", ["02134", "12345678901234567", "12345678901234567890"])
+@pytest.mark.parametrize("above", ["90210", ""])
+def test_a_code_far_down_keeps_its_digits(saved, code, above):
+    table = xt.read_table(saved("zip,b\n" + f"{above},2\n" * 300 + f"{code},2\n"))
+    assert table.zip.iloc[-1] == code and table.b.dtype == "int64"
+
+
+def test_a_column_in_the_other_order_does_not_overrule_the_option(saved):
+    with pytest.warns(UserWarning, match="'a' is read as mdy"):
+        table = xt.read_table(saved("a,b\n03/25/2024,01/02/2024\n"), dates="dmy")
+    assert table.iloc[0].tolist() == [pd.Timestamp(2024, 3, 25), pd.Timestamp(2024, 2, 1)]
 
 
 def test_what_comes_after_many_plain_rows_still_counts(saved):

@@ -1,14 +1,16 @@
 """From columns of text to numbers, dates and categories. Each distinct cell is read once."""
 
 import pandas as pd
+import pyarrow as pa
 
 from ..columns import find_columns, is_text
 from .dates import DATE, as_dates
 from .looks import BLANKS, NO_VALUE
 from .numbers import Numbers
-from .reading import Reading
+from .reading import GLANCE, Reading
 
-CODE = r"(0\d\d+|\d{16,})"  # digits that a number would lose
+LONG_CODE = 16  # digits
+CODE = rf"(0\d\d+|\d{{{LONG_CODE},}})"  # digits that a number would lose
 STRAYS = 10  # a column of numbers with more kinds of text than this is a column of codes
 
 
@@ -33,10 +35,28 @@ def _is_whole(column: pd.Series) -> bool:
 
 
 def _converted(column: pd.Series, as_text: bool, reading: Reading) -> pd.Series:
+    if not as_text and (numbers := _whole_numbers(column)) is not None:
+        return numbers
     column = column.convert_dtypes().astype("string[pyarrow]").astype("category")
     cells = pd.Series(column.cat.categories, name=column.name).str.strip()
     values = _as_categories(cells[cells != ""]) if as_text else _values(cells, column, reading)
     return values.reindex(column.cat.codes).set_axis(column.index)
+
+
+def _whole_numbers(column: pd.Series) -> pd.Series | None:
+    """The quick way, for a text file's counts and serial numbers."""
+    if column.dtype != pd.ArrowDtype(pa.string()) or not column.count():
+        return None
+    cells = pa.array(column)
+    try:
+        cells[:GLANCE].cast(pa.int64())  # Arrow takes long to fail on a whole column
+        numbers = cells.cast(pa.int64())
+    except pa.ArrowInvalid:
+        return None
+    length = column.str.len()
+    if length.max() >= LONG_CODE or (column.str.startswith("0") & (length > 2)).any():
+        return None
+    return pd.Series(numbers.to_numpy(zero_copy_only=False), column.index)
 
 
 def _values(cells: pd.Series, column: pd.Series, reading: Reading) -> pd.Series:
@@ -51,6 +71,8 @@ def _values(cells: pd.Series, column: pd.Series, reading: Reading) -> pd.Series:
             return as_dates(filled, reading)
 
     blank = cells.isin(BLANKS)
+    if blank.all():
+        return pd.Series(dtype=float)
     if filled.str.fullmatch("[A-Z]{2,5}").sum() > len(filled) / 2:  # among EU and APAC, NA is one
         blank &= cells != "NA"
     return _as_categories(cells[~blank])

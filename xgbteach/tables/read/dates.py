@@ -18,8 +18,7 @@ YEARS_AHEAD = 20  # a due date may lie so far ahead
 
 
 def as_dates(cells: pd.Series, reading: Reading) -> pd.Series:
-    _settle_order(cells, reading)
-    month_first = r"\2/\1/\3" if reading.dates == "dmy" else r"\1/\2/\3"
+    month_first = r"\2/\1/\3" if _order(cells, reading) == "dmy" else r"\1/\2/\3"
     respelled = cells.str.replace(EITHER_ORDER, month_first, regex=True)
     days = pd.to_datetime(respelled, format="mixed", errors="coerce", utc=True)
     if days.isna().any():
@@ -27,8 +26,8 @@ def as_dates(cells: pd.Series, reading: Reading) -> pd.Series:
     return _in_their_century(days.dt.tz_localize(None), cells, reading)
 
 
-def _settle_order(cells: pd.Series, reading: Reading) -> None:
-    """A number above 12 is no month. The order that it shows holds for later columns too."""
+def _order(cells: pd.Series, reading: Reading) -> str | None:
+    """A number above 12 is no month. The first order so shown holds for doubtful columns too."""
     parts = cells[cells.str.match(EITHER_ORDER)].str.extract(EITHER_ORDER).astype(int)
     first, second = parts[0], parts[1]
     months = {"dmy": second, "mdy": first}
@@ -36,12 +35,17 @@ def _settle_order(cells: pd.Series, reading: Reading) -> None:
     doubtful = parts.index[first != second]
 
     if len(possible) == 1:
-        reading.dates = possible[0]
-    elif reading.dates not in possible and len(doubtful):
+        (order,) = possible
+        reading.dates = reading.dates or order
+        if order != reading.dates:
+            reading.notes.append(f"{cells.name!r} is read as {order}, as no other order fits it.")
+        return order
+    if reading.dates not in possible and len(doubtful):
         raise ValueError(
             f"In dates such as {cells[doubtful[0]]!r} the day or the month may come first: "
             "keep to one order, and give dates='dmy' or 'mdy' (--dates)."
         )
+    return reading.dates
 
 
 def _in_their_century(days: pd.Series, cells: pd.Series, reading: Reading) -> pd.Series:

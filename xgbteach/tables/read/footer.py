@@ -73,8 +73,15 @@ def _labelled_totals(table: pd.DataFrame) -> int:
 
 
 def _holds_sums_or_means(row: pd.Series, above: pd.DataFrame) -> bool:
-    means = np.isclose(row, above[row.index].mean(), rtol=0.05)
-    return bool(_summed(row, above)) or means.sum() > len(row) / 2
+    means = [name for name, value in row.items() if _rounds_to(above[name].mean(), value)]
+    return bool(_summed(row, above)) or len(means) > len(row) / 2
+
+
+def _rounds_to(exact: float, written: float) -> bool:
+    """To as many decimals as were written, and so closely that it is hardly chance."""
+    _, _, decimals = np.format_float_positional(written).partition(".")
+    rounding = 0.5 / 10 ** len(decimals) + 1e-9 * abs(exact)
+    return abs(exact - written) <= min(rounding, 0.05 * abs(exact))
 
 
 def _can_only_be_sums(row: pd.Series, above: pd.DataFrame) -> bool:

@@ -5,8 +5,9 @@ The first two are slow to import, so each waits until it is needed.
 
 import csv
 import re
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from itertools import chain, islice, zip_longest
+from itertools import chain, filterfalse, islice, zip_longest
 from pathlib import Path
 
 import pandas as pd
@@ -47,10 +48,10 @@ def read_text(path: Path, reading: Reading) -> pd.DataFrame:
     columns = list(zip_longest(*top[header.data_starts :], fillvalue=""))
     settle_decimal(chain(*columns), reading)
 
-    # pandas reads plain numbers far faster than we can convert them from text.
+    # pandas reads decimals far faster than we can convert them from text.
     plain = []
     if reading.likely_decimal == "." and not reading.text:
-        plain = [place for place, cells in enumerate(columns) if all(map(_is_plain, cells))]
+        plain = [place for place, cells in enumerate(columns) if _are_plain_decimals(cells)]
     try:
         cells = _cells(path, encoding, dialect, header, as_numbers=plain)
     except ValueError:  # a column that began with plain numbers holds something else further down
@@ -63,7 +64,7 @@ def _encoding_of(path: Path) -> str:
     import chardet
 
     with path.open("rb") as file:
-        lines = list(islice((line for line in file if not line.isascii()), GLANCE))
+        lines = list(islice(filterfalse(bytes.isascii, file), GLANCE))
     cells = re.split(b'[,;\t"\r\n]', b"".join(lines))
     telling = dict.fromkeys(cell for cell in cells if not cell.isascii())
     found = chardet.detect(b" ".join(telling), encoding_era=chardet.EncodingEra.MODERN_WEB)
@@ -119,8 +120,10 @@ def _written_like_r(lines: list[str]) -> bool:
     return rows.startswith('"') or re.match(r"1\b.*\n2\b", rows) is not None
 
 
-def _is_plain(cell: str) -> bool:
-    return cell in PLAIN_BLANKS or PLAIN_NUMBER.fullmatch(cell) is not None
+def _are_plain_decimals(cells: Sequence[str]) -> bool:
+    """Whole numbers do not count: a cell further down, such as 02134, may show them to be codes."""
+    filled = [cell for cell in cells if cell not in PLAIN_BLANKS]
+    return all(map(PLAIN_NUMBER.fullmatch, filled)) and any("." in cell for cell in filled)
 
 
 def _cells(
