@@ -1,5 +1,6 @@
 """Nothing called SECRET may reach the page or its download, and everything called KEEP must."""
 
+import ast
 import gzip
 from base64 import b64decode
 
@@ -10,6 +11,7 @@ from nbformat.v4 import new_notebook, new_raw_cell
 from pages import PNG, code, prose, render, view
 
 from xgbteach.draw.markup import tag
+from xgbteach.export import source
 from xgbteach.export.notebooks import prepared
 from xgbteach.export.solutions import without_solutions
 from xgbteach.export.widgets import Widgets
@@ -50,6 +52,15 @@ HIDING_PLACES = {
         code("### BEGIN SOLUTION\nbest = SECRET\n### END SOLUTION"),
         code("KEEP(best)", SECRET),
     ],
+    "under lines that are not Python": [
+        code(
+            "! pip list \\\n    -v\n?len\n!echo it's (\ndef f(x):\n    %time x\n    return SECRET"
+        ),
+        code("%%time\nxt.check('KEEP', f)"),
+    ],
+    "a comment after a gap": [
+        code("def f(x):\n    return x\n\n    # SECRET\n\nxt.check('KEEP', f)")
+    ],
     "lambda": [code("é = 1; xt.check('KEEP', lambda p: SECRET * p)")],
     "named lambda": [code("f = lambda p: SECRET\ncheck('KEEP', f)")],
     "question": [code("right = SECRET\nq = xt.Question('Why?', right)"), code("xt.exercise(q)")],
@@ -88,6 +99,11 @@ def test_an_output_stays_if_it_owes_nothing_to_a_solution_or_is_kept():
         code("plot(best)", shown, tags=["keep"]),
     ]
     assert render(*cells, solutions=False).article.text.count("KEEP") == 2
+
+
+@given(st.text("ax :()!%?\\'\"=\n\r\t\0#", max_size=30))
+def test_any_text_can_be_read_as_a_cell(text):
+    assert isinstance(source.parse(text), ast.Module)
 
 
 def test_a_filled_in_exercise_becomes_one_to_fill_in():

@@ -59,6 +59,14 @@ def test_what_a_page_cannot_show_leaves_a_note_and_names_its_cell(tmp_path, cell
     assert not page.article.select("[src]")
 
 
+def test_a_film_plays_if_one_of_its_forms_is_there(tmp_path):
+    (tmp_path / "a.mp4").write_bytes(b"film")
+    video = prose('<video><source src="a.mp4"><source src="a.webm"></video>')
+    page = render(video, path=tmp_path / "mine.ipynb")
+    (source,) = page.article.select("video source")
+    assert source["src"].startswith("data:video/mp4") and "a.webm" in page.warnings[0]
+
+
 def test_a_picture_stands_in_for_html_that_needs_the_network():
     bundle = {"text/html": '<script src="https://example.com/a.js"></script>', "image/png": PNG}
     page = render(code("chart", bundle, alt="Two bars"))

@@ -120,8 +120,12 @@ def _embed(element: Tag, cell: NotebookNode, setting: Setting) -> None:
         note = setting.missing(cell, f"The file {unquote(address)} was not found as a picture.")
     else:
         note = setting.missing(cell, "This embedded page needs Jupyter.")
-    player = element.parent if element.name == "source" and element.parent else element
-    if player.parent:
+    player = element.parent
+    if element.name != "source" or player is None:
+        element.replace_with(parsed(note))
+    elif len(player.select("source")) > 1:  # another form of the same film may still play
+        element.decompose()
+    else:
         player.replace_with(parsed(note))
 
 

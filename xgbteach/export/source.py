@@ -1,22 +1,33 @@
 """What a code cell does, read from its syntax tree, and its answers taken out."""
 
 import ast
-import re
 from copy import copy
+from functools import lru_cache
 from importlib import import_module
 
 OUR_NAMES = dir(import_module("..", __package__))
-MAGIC = re.compile(r"^([ \t]*)(?:(?:[\w, ]+= *)?[%!][a-zA-Z%].*|[\w.]+\?\??)$", re.MULTILINE)
 
 
+@lru_cache(256)
 def parse(source: str) -> ast.Module:
-    """Each statement keeps its line number. A cell that is not Python has no statements."""
-    for python in (source, MAGIC.sub(r"\1pass", source)):
+    """Each statement keeps its line number. A line that is not Python counts as `pass`.
+
+    So a magic, or a slip of the pen, never hides an answer elsewhere in its cell.
+    """
+    lines = source.split("\n")
+    while True:
         try:
-            return ast.parse(python)
-        except (SyntaxError, ValueError):
-            continue
-    return ast.Module(body=[], type_ignores=[])
+            return ast.parse("\n".join(lines))
+        except SyntaxError as error:
+            _give_up_a_line(lines, error.lineno or len(lines))
+
+
+def _give_up_a_line(lines: list[str], number: int) -> None:
+    """The last with anything in it, up to line `number`. If it is `pass` already, it is emptied."""
+    filled = [place for place, line in enumerate(lines) if line]
+    place = max((place for place in filled if place < number), default=filled[0])
+    as_pass = lines[place].removesuffix(lines[place].lstrip(" \t")) + "pass"
+    lines[place] = "" if lines[place] == as_pass else as_pass
 
 
 def calls(source: str, name: str) -> list[ast.Call]:
@@ -137,6 +148,17 @@ def _overwrite(lines: list[bytes], node: ast.expr | ast.stmt, text: str) -> None
     after = lines[last][node.end_col_offset :]
     if isinstance(node, ast.FunctionDef):
         after = b""
-        while lines[last + 1 :] and lines[last + 1].startswith((b" ", b"\t")):
-            last += 1  # comments at the end of its body
+        last = _end_of_body(lines, last)
     lines[first : last + 1] = [lines[first][: node.col_offset] + text.encode() + after]
+
+
+def _end_of_body(lines: list[bytes], last_statement: int) -> int:
+    """Indented comments after a function's last statement are still its own."""
+    end = last_statement
+    for place in range(last_statement + 1, len(lines)):
+        if not lines[place].strip():
+            continue
+        if not lines[place].startswith((b" ", b"\t")):
+            break
+        end = place
+    return end
