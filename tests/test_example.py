@@ -267,6 +267,12 @@ def test_an_edit_leaves_the_users_table_and_example_alone():
     assert isinstance(lab.example, xt.Example)
 
 
+def test_a_parameter_may_have_either_of_its_names():
+    other = xt.flats(min_split_loss=3000, random_state=1, n_jobs=1, learning_rate=1)
+    assert other.params == {"gamma": 3000, "seed": 1, "nthread": 1, "eta": 1}
+    assert len(xt.splits(other.train())) < len(xt.splits(xt.flats().train()))
+
+
 def test_splits_use_the_tables_own_words():
     def root(x, y=(0, 0, 9, 9)):
         return working(xt.lab(example=xt.Example(pd.DataFrame({"x": x, "y": y}), "y")), "n0")

@@ -207,6 +207,13 @@ def test_every_split_can_be_reached_from_the_list():
     assert gains == pytest.approx(sorted(stored, reverse=True), abs=0.006)
 
 
+def test_a_class_without_a_split_does_not_speak_for_the_model():
+    data = xgb.DMatrix(np.arange(40)[:, None], np.arange(40) // 20)
+    figure = xt.explore(xgb.train({"objective": "multi:softprob", "num_class": 3}, data, 1))
+    figure.set(classes="class 2")
+    assert "No tree of class 2" in text(figure, ".xt-headline")
+
+
 def test_a_callers_names_stay_text():
     X = np.c_[np.repeat([19792, 19794], 6), np.tile([0, 1, 2], 4)]
     data = xgb.DMatrix(X, X[:, 0] % 3 + (X[:, 1] == 1), feature_types=["q", "c"])

@@ -22,6 +22,7 @@ from xgbteach.core.objectives import LOGISTIC
 from xgbteach.course.experiments import planted
 from xgbteach.draw.markup import html, tag
 from xgbteach.draw.text import exact, num
+from xgbteach.draw.working import verdict
 from xgbteach.scenes.scene import Control, Scene, frames, render
 from xgbteach.show import still
 from xgbteach.show.assets import styles
@@ -179,6 +180,64 @@ def test_a_request_that_cannot_be_drawn_is_answered_and_changes_nothing():
     opening = lab.html
     lab.view._handle_custom_msg({"state": lab.state | {"edits": [[0, [[2, 1e30]]]]}}, [])
     assert (lab.view.answers, lab.view.state["edits"], lab.html) == (1, [], opening)
+
+
+def test_progress_that_was_interrupted_does_not_pass_for_a_result():
+    interrupts = [KeyboardInterrupt()]
+
+    def part(n):
+        yield "begun"
+        yield "halfway"
+        if n and interrupts:
+            raise interrupts.pop()
+        yield f"done {n}"
+
+    figure = Figure(Scene("", [part], [Control("n", 0, range(2))]))
+    figure.view._handle_custom_msg({"state": {"n": 1}}, [])
+    assert (figure.view.answers, figure.html) == (1, "done 0")
+    figure.set(n=1)
+    assert figure.html == "done 1"
+
+
+def test_a_state_ahead_that_cannot_be_drawn_is_passed_over(monkeypatch):
+    figure, sent = Figure(Scene("", [lambda n: str(6 // n)], [Control("n", 1, range(3))])), []
+    monkeypatch.setattr("xgbteach.show.live.SPARE", 9)
+    monkeypatch.setattr(figure.view, "send", sent.append)
+    figure.view._handle_custom_msg({"ahead": [{"n": 0}, {"n": 2}]}, [])
+    assert sent == [{"ahead": [[0, [2], "3"]]}]
+
+
+def test_a_tick_needs_the_same_number():
+    assert "✓" in verdict("stored", 14815.0, 14815.9)
+    assert "✓" not in verdict("stored", 14815.0, 16593.0)
+
+
+def test_the_arrows_on_new_rows_are_as_long_as_their_steps():
+    def steps_and_lengths(reg_lambda):
+        plot = soup(xt.new_rows(example=xt.flats(reg_lambda=reg_lambda))).select_one(".xt-plot")
+        steps = re.findall(r"w = .([\d.]+)", plot.get_text(" "))
+        arrows = [re.split("[ML ]", arrow["d"]) for arrow in plot.select(".xt-bold")]
+        return [abs(float(d[4]) - float(d[2])) / float(w) for d, w in zip(arrows, steps)]
+
+    free, held_back = steps_and_lengths(0), steps_and_lengths(5)
+    assert len(free) == 2 and held_back == pytest.approx(free, rel=0.02)
+
+
+def test_the_root_is_never_said_to_have_a_split_above_it():
+    figure = xt.regularise(example=xt.Example(xt.lab().example.table, "y", gamma=0.3))
+    figure.set(reg_lambda=3)
+    assert "under gamma" in soup(figure).select_one(".xt-fates li").text
+
+
+@pytest.mark.parametrize("make", [xt.s_curve, xt.boosting])
+def test_a_start_that_is_no_probability_is_refused(make):
+    with pytest.raises(ValueError, match="between 0 and 1"):
+        make(example=xt.Example(xt.lab().example.table, "y", base_score=0))
+
+
+def test_new_rows_refuses_what_its_formula_leaves_out():
+    with pytest.raises(ValueError, match="reg_alpha"):
+        xt.new_rows(example=xt.flats(alpha=20))
 
 
 def test_a_page_opens_where_the_figure_stands():

@@ -35,6 +35,16 @@ def kept(monkeypatch, tmp_path):
     return show
 
 
+def test_an_answer_that_was_not_saved_is_tried_again(kept, tmp_path):
+    figure, file = kept(), tmp_path / "one.answers.json"
+    file.write_text("[]")
+    with pytest.raises(ValueError, match="not saved"):
+        figure.set(answer=ANSWER)
+    file.unlink()
+    figure.set(answer=ANSWER)
+    assert kept().state == {"answer": ANSWER}
+
+
 def test_a_file_exists_only_while_there_is_an_answer(kept, tmp_path):
     first, second = kept(), kept(what="copy_score")
     assert list(tmp_path.iterdir()) == []

@@ -81,12 +81,15 @@ class Example:
 
     def parameters(self, **params: Any) -> dict[str, Any]:
         """Our defaults, then the example's own parameters, then these."""
-        found = {"max_depth": 3, "tree_method": "hist" if self._has_text else "exact"}
+        method = "hist" if self._has_text else "exact"
+        found: dict[str, Any] = {"max_depth": 3, "tree_method": method}
         found |= self.params | one_spelling(params)
-        start = self.y.mean()
+        start = float(self.y.mean())
         if found.get("objective") == LOGISTIC.name:
-            start = np.clip(start, 0.01, 0.99)  # edits can make every label alike
-        return {"base_score": float(start)} | found
+            start = min(max(start, 0.01), 0.99)  # edits can make every label alike
+            if not 0 < found.get("base_score", start) < 1:
+                raise ValueError(f"Under {LOGISTIC.name}, base_score must lie between 0 and 1.")
+        return {"base_score": start} | found
 
     def matrix(self) -> xgb.DMatrix:
         if self._has_text:

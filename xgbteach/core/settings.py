@@ -6,7 +6,14 @@ from typing import Any
 
 import xgboost as xgb
 
-ALIASES = {"learning_rate": "eta", "lambda": "reg_lambda", "alpha": "reg_alpha"}
+ALIASES = {
+    "learning_rate": "eta",
+    "lambda": "reg_lambda",
+    "alpha": "reg_alpha",
+    "min_split_loss": "gamma",
+    "random_state": "seed",
+    "n_jobs": "nthread",
+}
 
 
 def one_spelling(params: dict[str, Any]) -> dict[str, Any]:

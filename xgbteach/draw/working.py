@@ -1,6 +1,7 @@
 """The arithmetic behind a number, written out."""
 
 from collections.abc import Iterable, Sequence
+from math import isclose
 
 from markupsafe import Markup
 
@@ -54,6 +55,14 @@ def metric_sum(metric: Metric, terms: Sequence[float]) -> str:
 
 
 def verdict(says: Content, stored: float, ours: float) -> Markup:
+    """XGBoost's number, with a tick only if ours is the same but for rounding."""
+    if num(stored) == num(ours) or isclose(stored, ours, rel_tol=1e-3):
+        return tick(says, stored, ours)
+    return html('<span class="xt-check">{} {}</span>', says, num(stored))
+
+
+def tick(says: Content, stored: float, ours: float) -> Markup:
+    """For numbers that are known to agree, as far as float32 lets them."""
     rounding = "" if num(stored) == num(ours) else ", in float32"
     return html('<span class="xt-check">✓ {} {}{}</span>', says, num(stored), rounding)
 
@@ -128,6 +137,10 @@ def sums_text(sums: Sums) -> str:
     return f"G = {num(sums.G)}, H = {num(sums.H)}"
 
 
+def sides_text(left: Sums, right: Sums) -> str:
+    return f"Left: {sums_text(left)}. Right: {sums_text(right)}."
+
+
 def penalty_text(settings: Settings) -> str:
     text = f"λ = {num(settings.reg_lambda)}"
     if settings.reg_alpha:
@@ -145,21 +158,30 @@ def stored_number(node: Node) -> tuple[str, float]:
     return ("gain", node.gain) if node.children else ("value", node.value)
 
 
+def checked_sum(node: Node, sums: Sequence[Sums], settings: Settings, rate: float) -> Markup:
+    """The arithmetic of a node that `agrees`. `sums` are its children's, and then its own."""
+    if node.children:
+        left, right, both = sums
+        working = gain_sum(left, right, settings, both)
+    else:
+        (own,) = sums
+        working = leaf_sum(own, settings, rate, node.rebuilt)
+    _, stored = stored_number(node)
+    return sum_line(working, tick("XGBoost stored", stored, node.rebuilt))
+
+
 def node_working(node: Node, settings: Settings) -> Markup:
     """A node's stored numbers, with their derivation only where it gives the same."""
     what = html("splits on {}", split_name(node)) if node.children else "is a leaf"
     head = html("<b>Node {}</b> {}, with {}.", node.id, what, joined(sizes_of(node)))
-    kind, stored = stored_number(node)
     if not node.agrees:
+        kind, stored = stored_number(node)
         return html("<p>{} Its stored {} is {}.</p>", head, kind, num(stored))
 
-    penalty = penalty_text(settings)
     if node.children:
         left, right = (child.sums for child in node.children)
-        facts = f"Left: {sums_text(left)}. Right: {sums_text(right)}. {penalty}."
-        working = gain_sum(left, right, settings)
+        sums, facts = [left, right, left + right], f"{sides_text(left, right)} "
     else:
-        facts = f"{sums_text(node.sums)}, {penalty}."
-        working = leaf_sum(node.sums, settings, settings.eta, node.rebuilt)
-    check = verdict("XGBoost stored", stored, node.rebuilt)
-    return html("<p>{} {}</p>", head, facts) + sum_line(working, check)
+        sums, facts = [node.sums], f"{sums_text(node.sums)}, "
+    first = html("<p>{} {}{}.</p>", head, facts, penalty_text(settings))
+    return first + checked_sum(node, sums, settings, settings.eta)

@@ -14,14 +14,14 @@ from markupsafe import Markup
 from ..core.example import Example
 from ..core.metrics import METRICS, leaders
 from ..course.sheets.invented import invented_variants
-from ..course.sheets.prepared import prepare
+from ..course.sheets.prepared import Prepared, prepare
 from ..course.sheets.sampled import Variant, sampled_variants
 from ..draw import rows
 from ..draw.layout import lay_out, sizes_of
 from ..draw.markup import html, tag
 from ..draw.text import cells, num, plain, printed
 from ..draw.tree import tree_svg
-from ..draw.working import gain_sum, metric_sum, sums_text, terms_of
+from ..draw.working import gain_sum, metric_sum, sides_text, terms_of
 from ..tables.columns import find_target
 from ..tables.read import read_table
 from .files import guard, write
@@ -68,38 +68,37 @@ def write_worksheets(
         raise ValueError("--target names a column of your own table: give --table too.")
     sheets_page, key_page = output / "worksheets.html", output / "answers.html"
     key_csv = output / "answers.csv"
-    source = f"worksheet {seed}"
+    source, name = f"worksheet {seed}", f"set {seed}"
+    variants: Iterator[Variant] = map(Variant, invented_variants(seed))
+    prepared = None
     if table is not None:
+        prepared = _prepared(table, target, key_csv)
         source += f" {sha256(table.read_bytes()).hexdigest()} {target}"
-        if key_csv.exists() and key_csv.samefile(table):
-            raise ValueError(f"{key_csv} is the table itself: choose another output.")
+        variants, name = sampled_variants(prepared, seed), f"{table.stem}, {name}"
     guard(sheets_page, source, force)
     guard(key_page, source, force, beside=[key_csv])
 
-    variants: Iterator[Variant] = map(Variant, invented_variants(seed))
-    name, note = f"set {seed}", ""
-    if table is not None:
-        variants, note = _from_table(table, target, seed)
-        name = f"{table.stem}, {name}"
     sheets = [_sheet(variant) for variant in islice(variants, count)]
     if not sheets:
         raise ValueError(f"XGBoost finds no split in the rows of {table}.")
     if len(sheets) < count:
         raise ValueError(f"{table} gives only {len(sheets)} different sheets: lower --count.")
 
+    note = prepared.note if prepared else ""
     values = {"sheets": sheets, "name": name, "note": note, "metrics": METRICS, "num": num}
     write(sheets_page, page("worksheets.html", f"XGBoost worksheets, {name}", **values), source)
     key = page("answers.html", f"XGBoost answers, {name}", **values)
     write(key_page, key, source, beside={key_csv: _csv(sheets)})
 
 
-def _from_table(file: Path, target: str | None, seed: int) -> tuple[Iterator[Variant], str]:
-    """The variants, and what was done to their labels."""
+def _prepared(file: Path, target: str | None, key_csv: Path) -> Prepared:
     table = read_table(file)
+    if key_csv.exists() and key_csv.samefile(file):
+        raise ValueError(f"{key_csv} is the table itself: choose another output.")
     prepared = prepare(table, find_target(table, target))
     *features, target = prepared.table.columns
     print(f"The sheets predict {target} from {', '.join(features)}. {prepared.note}".strip())
-    return sampled_variants(prepared, seed), prepared.note
+    return prepared
 
 
 def _sheet(variant: Variant) -> Sheet:
@@ -127,7 +126,7 @@ def _sheet(variant: Variant) -> Sheet:
         rows=_rows(example),
         tree=tree_svg([blanked, *others], None, example.features_with_blanks),
         gain=tree.root.gain,
-        sides=f"Left: {sums_text(left)}. Right: {sums_text(right)}.",
+        sides=sides_text(left, right),
         working=gain_sum(left, right, tree.settings),
         answers=answers,
     )

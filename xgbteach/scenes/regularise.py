@@ -1,7 +1,7 @@
 """Regularise: three brakes on a tree, and which of them removed each split."""
 
+from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
 
 from markupsafe import Markup
 
@@ -20,8 +20,17 @@ from .linked import linked_view, still_height
 from .scene import Scene
 from .stopping import growth_note, leaf_reasons
 
-# In the order in which they act: λ sets every gain, then cuts are forbidden, then weak ones go.
-BRAKES = ("reg_lambda", "min_child_weight", "gamma")
+
+@dataclass(frozen=True)
+class Stages:
+    """The tree after each brake has been moved, in the order in which they act.
+
+    λ sets every gain, then min_child_weight forbids cuts, and then gamma removes weak ones.
+    """
+
+    after_lambda: Tree
+    after_weight: Tree
+    final: Tree
 
 
 def regularise(data_seed: int = 0, label_seed: int = 0, *, example: Example | None = None) -> Scene:
@@ -32,17 +41,17 @@ def regularise(data_seed: int = 0, label_seed: int = 0, *, example: Example | No
     usual = model.tree()
 
     @lru_cache(64)
-    def trained(*brakes: float) -> Model:
-        return Model(rows, **dict(zip(BRAKES, brakes)))
+    def trained(**brakes: float) -> Model:
+        return Model(rows, **brakes)
 
     def view(reg_lambda: float, gamma: float, min_child_weight: float, plot: str) -> Markup:
-        brakes = reg_lambda, min_child_weight, gamma
-        stages = {
-            "reg_lambda": trained(reg_lambda).tree(),
-            "min_child_weight": trained(reg_lambda, min_child_weight).tree(),
-            "gamma": trained(*brakes).tree(),
-        }
-        tree = stages["gamma"]
+        now = trained(reg_lambda=reg_lambda, min_child_weight=min_child_weight, gamma=gamma)
+        tree = now.tree()
+        stages = Stages(
+            trained(reg_lambda=reg_lambda).tree(),
+            trained(reg_lambda=reg_lambda, min_child_weight=min_child_weight).tree(),
+            tree,
+        )
         fates = (
             html("<li>{} {}</li>", split_name(split), fate(split, usual, stages))
             for split in usual.root.splits()
@@ -59,7 +68,7 @@ def regularise(data_seed: int = 0, label_seed: int = 0, *, example: Example | No
             note = html("<b>Splits now: {}.</b> Pick a leaf to see why it stopped.", splits)
         else:
             note = growth_note(tree, reasons)
-        return linked_view(tree, trained(*brakes).scores(), reasons, note=note, side=side)
+        return linked_view(tree, now.scores(), reasons, note=note, side=side)
 
     settings = usual.settings
     gammas = [step / 20 for step in range(11)] if example is None else _gammas(usual)
@@ -86,36 +95,40 @@ def _gammas(usual: Tree) -> list[float]:
     return sorted(stops)
 
 
-def fate(split: Node, usual: Tree, stages: dict[str, Tree]) -> Markup:
-    """What became of one of the `usual` splits. Each stage adds one brake to the stage before.
-
-    The brake to blame is the one that XGBoost last made the split without.
-    """
-    made = {brake: _same_split(split, usual, tree) for brake, tree in stages.items()}
-    if node := made["gamma"]:
-        if node.gain < stages["gamma"].settings.gamma:
+def fate(split: Node, usual: Tree, stages: Stages) -> Markup:
+    """What became of one of the `usual` splits. To blame is the brake after which it is gone."""
+    if node := _same_split(split, usual, stages.final):
+        if node.gain < stages.final.settings.gamma:
             return html(
                 "<b>stays</b>: gain {} is under gamma, but a split below it is not.", num(node.gain)
             )
         return html("<b>stays</b>, with gain {}.", num(node.gain))
 
-    brake = BRAKES[0]
-    for earlier, following in pairwise(BRAKES):
-        if made[earlier]:
-            brake = following
-    tree = stages[brake]
+    if _same_split(split, usual, stages.after_weight):
+        brake, tree = "gamma", stages.final
+    elif _same_split(split, usual, stages.after_lambda):
+        brake, tree = "min_child_weight", stages.after_weight
+    else:
+        brake, tree = "reg_lambda", stages.after_lambda
+    return html("is <b>removed by {}</b>: {}.", brake, _why_removed(split, usual, tree, brake))
+
+
+def _why_removed(split: Node, usual: Tree, tree: Tree, brake: str) -> str:
     cut = make_cut(tree, split.feature, *(usual.members[side.id] for side in split.children))
     if brake == "gamma" and cut.gain < tree.settings.gamma:
-        why = f"its gain is only {num(cut.gain)}"
-    elif brake == "min_child_weight" and not cut.allowed(tree.settings):
-        why = f"one side has cover {num(min(cut.left.H, cut.right.H))}"
-    elif brake == "reg_lambda" and cut.gain <= MIN_GAIN:
-        why = f"its gain falls to {num(cut.gain)}"
-    elif (rival := _same_rows(split, usual, tree)) and rival.children:
-        why = "another cut now wins this node"
-    else:
-        why = "a split above it has changed"
-    return html("is <b>removed by {}</b>: {}.", brake, why)
+        return f"its gain is only {num(cut.gain)}"
+    if brake == "min_child_weight" and not cut.allowed(tree.settings):
+        return f"one side has cover {num(min(cut.left.H, cut.right.H))}"
+    if brake == "reg_lambda" and cut.gain <= MIN_GAIN:
+        return f"its gain falls to {num(cut.gain)}"
+    node = _same_rows(split, usual, tree)
+    if node is None:
+        return "a split above it has changed"
+    if node.children:
+        return "another cut now wins this node"
+    if cut.gain < tree.settings.gamma:
+        return f"its gain of {num(cut.gain)} is under gamma, and no split below holds it up"
+    return "its rows now end in a leaf"
 
 
 def _same_rows(node: Node, usual: Tree, tree: Tree) -> Node | None:

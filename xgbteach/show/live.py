@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from time import perf_counter
 from typing import Any
 
@@ -123,41 +124,53 @@ class Figure(ipywidgets.VBox):
 
     def _draw(self, i: int, state: State) -> Markup:
         """A part's markup. Its progress, if it has any, is shown on the way."""
+        before = getattr(self.view, f"part{i}")
         drawn = frames(self.scene.parts[i], state)
-        markup = next(drawn)
-        for following in drawn:
-            setattr(self.view, f"part{i}", [self._values(i, state), markup])
-            markup = following
+        try:
+            markup = next(drawn)
+            for following in drawn:
+                setattr(self.view, f"part{i}", [self._values(i, state), markup])
+                markup = following
+        except BaseException:  # an interrupt too, after which no progress may pass for a result
+            setattr(self.view, f"part{i}", before)
+            raise
         return markup
 
     def _answer(self, _: View, request: dict[str, Any], __: Any) -> None:
         """The browser asks for a state, or for some states ahead. Every request gets an answer."""
         if "ahead" in request:
-            self.view.send({"ahead": self._draw_ahead(request["ahead"])})
+            self._answer_ahead(request["ahead"])
             return
         answers = self.view.answers + 1
         try:
             self._show(request["state"], answers=answers)
-        except Exception as error:  # such as a typed label that XGBoost cannot take
+        except (Exception, KeyboardInterrupt) as error:  # such as a label that XGBoost cannot take
             self.view.answers = answers
             self.view.send({"error": str(error)})
 
-    def _draw_ahead(self, states: list[State]) -> list[Any]:
-        """As many of `states` as there is spare time for: each part's number, inputs and markup."""
-        started, drawn = perf_counter(), []
+    def _answer_ahead(self, states: list[State]) -> None:
+        """As many of `states` as there is spare time for."""
+        started = perf_counter()
+        drawn: list[list[Any]] = []
         for state in states:
             if self.scene.slow or perf_counter() - started > SPARE:
                 break
-            for i, part in enumerate(self.scene.parts):
-                values = self._values(i, state)
-                if values != self._values(i, self.state):
-                    markup = render(part, state)
-                    self._ahead[i][json.dumps(values)] = markup
-                    drawn.append([i, values, markup])
-                    if len(self._ahead[i]) > KEPT:
-                        oldest = next(iter(self._ahead[i]))
-                        del self._ahead[i][oldest]
-        return drawn
+            with suppress(Exception):  # the fault is told if the learner does go there
+                drawn += self._draw_ahead(state)
+        self.view.send({"ahead": drawn})
+
+    def _draw_ahead(self, state: State) -> Iterator[list[Any]]:
+        """The number, inputs and markup of each part that `state` changes."""
+        for i, part in enumerate(self.scene.parts):
+            values, kept = self._values(i, state), self._ahead[i]
+            if values == self._values(i, self.state):
+                continue
+            markup = render(part, state)
+            kept[json.dumps(values)] = markup
+            if len(kept) > KEPT:
+                oldest = next(iter(kept))
+                del kept[oldest]
+            yield [i, values, markup]
 
     def _widget(self, control: Control) -> ipywidgets.ValueWidget:
         values = control.values

@@ -35,18 +35,19 @@ class KeptAnswer:
             self.answer = self._read().get(key)
 
     def keep(self, state: State) -> None:
-        if state["answer"] == self.answer:
+        answer = state["answer"]
+        if answer == self.answer:
             return
-        self.answer = state["answer"]
         try:
             answers = self._read()
             answers.pop(self.key, None)
-            if self.answer is not None:
-                answers[self.key] = self.answer
+            if answer is not None:
+                answers[self.key] = answer
             self._write(answers)
         except (OSError, ValueError) as error:
             reason = error.strerror if isinstance(error, OSError) else "it holds something else"
             raise ValueError(f"Your answer was not saved in {self.file.name}: {reason}.") from None
+        self.answer = answer
 
     def _read(self) -> dict[str, Answer]:
         if not self.file.exists():

@@ -5,7 +5,7 @@ from ...core.nodes import Node
 from ...core.trace import Model, Tree
 from ...draw.markup import html
 from ...draw.text import num
-from ...draw.working import bracketed, gain_sum, node_working, sum_line, sums_text
+from ...draw.working import bracketed, gain_sum, node_working, sides_text, sum_line
 from ...tables.example import flats, ten_rows
 from .question import Question
 
@@ -55,7 +55,7 @@ def split_gain() -> Question:
     root, settings = tree.root, tree.settings
     left, right = root.children
     without_lambda = left.G**2 / left.H + right.G**2 / right.H - root.G**2 / root.H
-    sides = html("<p>Left: {}. Right: {}.</p>", sums_text(left.sums), sums_text(right.sums))
+    sides = html("<p>{}</p>", sides_text(left.sums, right.sums))
     return Question(
         f"A split sends the labels {_labels(tree, left)} left and {_labels(tree, right)} right, "
         "each predicted as 0.5 so far. With squared error and λ = 1, what is its gain?",

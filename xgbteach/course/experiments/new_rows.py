@@ -10,6 +10,7 @@ from markupsafe import Markup
 from ...core.example import ROWS, Example
 from ...core.formulas import cancelled
 from ...core.nodes import Node
+from ...core.objectives import Objective
 from ...core.trace import Model
 from ...draw.dots import spread
 from ...draw.held_out import held_out_sum
@@ -42,18 +43,30 @@ class Rows:
     """Some rows, as the model's trees find them."""
 
     example: Example
+    objective: Objective
     traced: HeldOut
     leaves: np.ndarray  # by tree, then by row
+    margins: np.ndarray  # before each tree
     errors: np.ndarray  # label − guess, which is −g, before each tree
 
     @classmethod
     def of(cls, model: Model, example: Example) -> "Rows":
         leaves, margins = model.route(example.matrix())
         errors = example.y - model.objective.prediction(margins[:-1])
-        return cls(example, trace_held_out(model.booster, example.X, example.y), leaves, errors)
+        traced = trace_held_out(model.booster, example.X, example.y)
+        return cls(example, model.objective, traced, leaves, margins, errors)
 
     def entry(self, tree: int, node: Node) -> int:
         return int(self.traced.forest.starts[tree]) + node.id
+
+    def step(self, tree: int, node: Node) -> float:
+        return float(self.traced.w[self.entry(tree, node)])
+
+    def moved(self, tree: int, leaf: Node) -> float:
+        """How far the leaf's whole step moves its rows' guesses. For squared error, it is w."""
+        margins = self.margins[tree][self.leaves[tree] == leaf.id]
+        after = self.objective.prediction(margins + self.step(tree, leaf))
+        return float(np.mean(after - self.objective.prediction(margins)))
 
     def gain(self, tree: int) -> float:
         return float(self.traced.gain[self.traced.forest.starts[tree]])
@@ -71,6 +84,8 @@ def new_rows(*, example: Example | None = None) -> Scene:
     else:
         raise ValueError(f"Half the rows are held out, so this figure needs {2 * ROWS[0]} or more.")
     model = Model(training, max_depth=1, num_boost_round=ROUNDS)
+    if model.settings.reg_alpha:
+        raise ValueError("With reg_alpha a gain is not G × w: use an Example without it.")
     seen = Rows.of(model, training)
 
     @cache
@@ -128,9 +143,8 @@ def _errors_plot(title: str, rows: Rows, seen: Rows, tree: int, root: Node, erro
             for strip in strips:
                 plot.line(strip, [own.mean()] * 2, f"xt-dashed xt-medium {kind}")
         middle = float(np.mean(max(strips, key=lambda strip: strip[1] - strip[0])))
-        asked = seen.errors[tree][seen.leaves[tree] == side.id].mean()
-        plot.arrow((middle, 0), (middle, asked), f"xt-bold {kind}")
-        step = f"w = {signed(seen.traced.w[seen.entry(tree, side)])}"
+        plot.arrow((middle, 0), (middle, seen.moved(tree, side)), f"xt-bold {kind}")
+        step = f"w = {signed(seen.step(tree, side))}"
         if side is root.children[0]:
             plot.text(plot.xs[0], errors[1], step, "start", (6, 12), f"xt-strong {kind}")
         else:

@@ -14,12 +14,14 @@ from ...draw.markup import Content, html, tag, together
 from ...draw.rows import table
 from ...draw.text import num
 from ...draw.working import (
+    checked_sum,
     gain_sum,
     leaf_sum,
     stored_number,
     sum_line,
-    verdict,
+    tick,
 )
+from ...models.equations import SIGNS
 from . import reasons
 from .path import path
 from .study import Study
@@ -48,7 +50,7 @@ def _gain_working(study: Study, at: int) -> Markup:
     if node.agrees:
         G = _parent_cancelled([each.G for each in nodes])
         columns["G"] = G
-        working = _from_rows(study, node, list(map(Sums, G, H)))
+        working = checked_sum(node, list(map(Sums, G, H)), study.steps.settings, study.steps.rate)
         source = f"G and H are sums over your rows. {reasons.settings(study, moved=False)}"
     elif study.steps.explain(at):
         w, G = _stored_steps(study, entries)
@@ -114,26 +116,18 @@ def _number(value: float) -> str:
     return f"{value:,}" if isinstance(value, int) else num(value)
 
 
-def _from_rows(study: Study, node: Node, sums: list[Sums]) -> Markup:
-    settings = study.steps.settings
-    if node.children:
-        working = gain_sum(sums[0], sums[1], settings, sums[2])
-        return sum_line(working, verdict("XGBoost stored", node.gain, node.rebuilt))
-    working = leaf_sum(sums[0], settings, study.steps.rate, node.rebuilt)
-    return sum_line(working, verdict("XGBoost stored", node.value, node.rebuilt))
-
-
 def _from_steps(study: Study, at: int, sums: list[Sums]) -> Markup:
     """A leaf gets no tick, as its step and its value are one number stored twice."""
     steps, node = study.steps, study.node(at)
     settings = replace(steps.settings, reg_alpha=0)  # α has already moved these G
     if not node.children:
-        return sum_line(leaf_sum(sums[0], settings, steps.rate, node.value))
+        (own,) = sums
+        return sum_line(leaf_sum(own, settings, steps.rate, node.value))
 
     equation = steps.equations(np.array([at]))
-    left, right, both = equation.scores(steps.guess)[0].tolist()
-    gain = left + right - both
-    pieces: list[Content] = [gain_sum(sums[0], sums[1], settings, sums[2])]
+    gain = (equation.scores(steps.guess) @ SIGNS).item()
+    left, right, both = sums
+    pieces: list[Content] = [gain_sum(left, right, settings, both)]
     if steps.guess.bonus:
         sizes = map(num, abs(equation.steps(steps.guess)[0]).tolist())
         pieces.append(
@@ -144,4 +138,4 @@ def _from_steps(study: Study, at: int, sums: list[Sums]) -> Markup:
                 num(gain),
             )
         )
-    return sum_line(*pieces, verdict("XGBoost stored", node.gain, gain))
+    return sum_line(*pieces, tick("XGBoost stored", node.gain, gain))

@@ -85,7 +85,8 @@ def _why_no_split(study: Study, classes: str) -> Markup:
         why = f"No cut gains gamma = {num(settings.gamma)} and leaves each side a cover of {least}."
     else:
         why = "No cut gains enough for gamma, and leaves each side the cover of min_child_weight."
-    return html("<b>No tree has a split</b>, so every score is 0. {}", why)
+    trees = "No tree" if classes == ALL else f"No tree of {classes}"
+    return html("<b>{} has a split</b>, so every score is 0. {}", trees, why)
 
 
 def _table(study: Study, classes: str, features: list[int]) -> Markup:
