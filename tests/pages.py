@@ -62,8 +62,8 @@ def render(*cells, path=Path("mine.ipynb"), widgets=None, config=None, metadata=
     notebook = prepared(new_notebook(cells=list(cells), metadata=metadata or {}), path.name)
     exporter = HandoutExporter(Config(config or {}), **options)
     handout = exporter.handout(notebook, path, widgets or Widgets())
-    page = Page(handout.html(Course()))
+    page = Page(handout.render(Course()).html)
     page.entry = handout.entry
-    page.warnings = handout.setting.warnings
-    page.removals = handout.setting.removals
+    page.warnings = handout.context.warnings
+    page.removals = handout.context.removals
     return page

@@ -18,7 +18,7 @@ from playwright.sync_api import expect
 import xgbteach as xt
 from xgbteach.core.search import cuts
 from xgbteach.core.trace import Model
-from xgbteach.draw.layout import answers, condition
+from xgbteach.draw.node_words import answers, condition
 from xgbteach.draw.scale import Scale
 from xgbteach.draw.text import num, signed
 from xgbteach.scenes.stopping import CAN_GROW, leaf_reasons

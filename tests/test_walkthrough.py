@@ -86,7 +86,7 @@ def test_the_story_is_told_in_order():
     example = xt.walkthrough().example
     flipped = xt.importance(example.changed(row, 2, 1 - example.y[row]).train())
     assert [leader.text for leader in slides[-1].select(".xt-leader")] == list(flipped.idxmax())
-    assert [int(point["data-row"]) for point in slides[-1].select('[data-lit~="n-1"]')] == [row]
+    assert [int(point["data-row"]) for point in slides[-1].select(".xt-ringed")] == [row]
 
 
 def test_a_tree_without_a_split_still_makes_a_class():

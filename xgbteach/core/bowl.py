@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from .formulas import Sums, best_step, score
+from .formulas import Sums, best_step, curvature, score
 from .settings import Settings
 
 
@@ -22,7 +22,7 @@ class Bowl:
 
     @property
     def curvature(self) -> float:
-        return self.sums.H + self.settings.reg_lambda
+        return curvature(self.sums.H, self.settings)
 
     def change(self, step: Any) -> Any:
         """How the loss changes when every row takes `step`, with the penalty ½·λ·step² in it."""

@@ -45,6 +45,10 @@ class Example:
         return [*self.columns, self.label]
 
     @property
+    def label_place(self) -> int:
+        return len(self.columns)
+
+    @property
     def features_with_blanks(self) -> list[int]:
         return [place for place, column in enumerate(self.columns) if column.has_blanks]
 

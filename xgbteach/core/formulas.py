@@ -12,17 +12,24 @@ MIN_GAIN = 1e-6  # XGBoost never makes a split that gains less
 
 def best_step(G: Any, H: Any, settings: Settings) -> Any:
     """A leaf's value before the learning rate: −G / (H + λ)."""
-    return -shrunk(G, settings) / (H + settings.reg_lambda + 1e-16)
+    return -shrunk(G, settings) / curvature(H, settings)
 
 
 def score(G: Any, H: Any, settings: Settings) -> Any:
     """G² / (H + λ). Gain is this for the left side, plus the right side, minus the parent."""
-    return -shrunk(G, settings) * best_step(G, H, settings)
+    return shrunk(G, settings) ** 2 / curvature(H, settings)
+
+
+def curvature(H: Any, settings: Settings) -> Any:
+    """H + λ, and a trifle more, so that no rows and no penalty give a step of 0 and not 0 / 0."""
+    return H + settings.reg_lambda + 1e-16
 
 
 def shrunk(G: Any, settings: Settings) -> Any:
     """G moved towards 0 by α."""
-    return np.sign(G) * np.maximum(abs(G) - settings.reg_alpha, 0) if settings.reg_alpha else G
+    if not settings.reg_alpha:
+        return G
+    return np.sign(G) * np.maximum(abs(G) - settings.reg_alpha, 0)
 
 
 @dataclass(frozen=True)

@@ -63,12 +63,7 @@ def read_tree(
     arrays: Mapping[str, Any], names: Sequence[str], labels: Mapping[int, Sequence[Any]]
 ) -> Node:
     """The root of one tree of XGBoost's JSON. `labels` names each feature's category codes."""
-    codes = {
-        node: arrays["categories"][first : first + size]
-        for node, first, size in zip(
-            arrays["categories_nodes"], arrays["categories_segments"], arrays["categories_sizes"]
-        )
-    }
+    codes = category_codes(arrays)
 
     def read(at: int, depth: int) -> Node:
         value = float(np.float32(arrays["split_conditions"][at]))
@@ -83,11 +78,21 @@ def read_tree(
         return node
 
     root = read(0, 0)
-    for node in root.walk():
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
         if node.feature != -1:
             sides = arrays["left_children"][node.id], arrays["right_children"][node.id]
             node.children = [read(int(side), node.depth + 1) for side in sides]
+            waiting += node.children
     return root
+
+
+def category_codes(arrays: Mapping[str, Any]) -> dict[int, list[int]]:
+    """For each categorical split of a tree, the codes of the categories that go right."""
+    nodes, codes = arrays["categories_nodes"], arrays["categories"]
+    places = zip(nodes, arrays["categories_segments"], arrays["categories_sizes"])
+    return {int(at): list(map(int, codes[first : first + size])) for at, first, size in places}
 
 
 def named(codes: Sequence[int], labels: Sequence[Any]) -> list[Any]:

@@ -21,18 +21,24 @@ def one_spelling(params: dict[str, Any]) -> dict[str, Any]:
     return {ALIASES.get(name, name): value for name, value in params.items() if value is not None}
 
 
+def gbtree_of(learner: dict[str, Any]) -> dict[str, Any]:
+    """The part of XGBoost's JSON that is about trees. Before XGBoost 3.3, dart nests it."""
+    outer = learner["gradient_booster"]
+    return outer.get("gbtree", outer)
+
+
 @dataclass(frozen=True)
 class Settings:
-    eta: float = 0.3
-    reg_lambda: float = 1
-    reg_alpha: float = 0
-    gamma: float = 0
-    min_child_weight: float = 1
-    max_depth: int = 6
-    max_cat_to_onehot: int = 4
-    scale_pos_weight: float = 1
-    subsample: float = 1
-    clipped: bool = False  # max_delta_step or a monotone constraint bounds the leaves
+    eta: float
+    reg_lambda: float
+    reg_alpha: float
+    gamma: float
+    min_child_weight: float
+    max_depth: int
+    max_cat_to_onehot: int
+    scale_pos_weight: float
+    subsample: float
+    clipped: bool  # max_delta_step or a monotone constraint bounds the leaves
 
     @classmethod
     def of(cls, booster: xgb.Booster, params: dict[str, Any]) -> "Settings":
@@ -42,8 +48,7 @@ class Settings:
             if f'"{name}"' not in config and name not in xgb.XGBModel().get_params():
                 raise ValueError(f"{name!r} is not a parameter of an XGBoost tree model.")
         learner = json.loads(config)["learner"]
-        outer = learner["gradient_booster"]
-        found = one_spelling(outer.get("gbtree", outer)["tree_train_param"])
+        found = one_spelling(gbtree_of(learner)["tree_train_param"])
         found |= learner["objective"].get("reg_loss_param", {})
         found |= one_spelling(params)
         is_monotone = "1" in str(found["monotone_constraints"])  # such as (0,-1)

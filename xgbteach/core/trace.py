@@ -12,7 +12,10 @@ from .formulas import best_step, gain, score, sums_of
 from .metrics import Scores, stored_scores
 from .nodes import Node, read_tree
 from .objectives import OBJECTIVES, Objective
-from .settings import Settings
+from .settings import Settings, gbtree_of
+
+# How far float32 can move a number of a small table, as a share of its size.
+GAIN_ROUNDING, LEAF_ROUNDING = 1e-4, 1e-3
 
 
 @dataclass
@@ -45,7 +48,7 @@ class Model:
 
         learner = json.loads(self.booster.save_raw("json"))["learner"]
         words = {i: column.words for i, column in enumerate(example.columns)}
-        self._stored = learner["gradient_booster"]["model"]["trees"]
+        self._stored = gbtree_of(learner)["model"]["trees"]
         self.objective = OBJECTIVES[learner["objective"]["name"]]
         self.roots = [read_tree(arrays, example.names, words) for arrays in self._stored]
 
@@ -115,14 +118,14 @@ def _work_out_split(node: Node, settings: Settings) -> None:
     node.rebuilt = gain(left.sums, right.sums, settings)
     # XGBoost works in float32, so a gain is only as exact as the scores that it comes from.
     size = sum(score(side.G, side.H, settings) for side in node.children)
-    node.agrees = bool(abs(node.rebuilt - node.gain) <= 1e-4 * size)
+    node.agrees = bool(abs(node.rebuilt - node.gain) <= GAIN_ROUNDING * size)
 
 
 def _work_out_leaf(node: Node, settings: Settings) -> None:
     node.rebuilt = float(settings.eta * best_step(node.G, node.H, settings))
     if node.G == 0:  # its errors cancel, and what XGBoost stored is only rounding
         node.value = 0.0
-    node.agrees = abs(node.rebuilt - node.value) <= 1e-3 * abs(node.value)
+    node.agrees = abs(node.rebuilt - node.value) <= LEAF_ROUNDING * abs(node.value)
 
 
 def _describe_split(node: Node, tree: Tree) -> None:

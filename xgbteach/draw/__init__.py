@@ -1,1 +1,1 @@
-"""Numbers in, SVG, HTML or matplotlib Axes out. Reads and writes no files."""
+"""Numbers and models in, SVG, HTML or matplotlib Axes out."""

@@ -12,14 +12,14 @@ import pygraphviz
 import xgboost as xgb
 
 from ..core.nodes import Node
-from ..models.load import Model, read_round
+from ..models.load import ModelLike, read_round
 from ..models.nodes import tree_nodes, true_false_features
 
 FONT = {"fontname": "Helvetica", "fontsize": "11"}
 EDGE = re.compile(r'^( +\d+ -> (\d+) \[label=")([^"]*)', re.MULTILINE)
 
 
-def to_graphviz(model: Model, tree: int = 0) -> graphviz.Source:
+def to_graphviz(model: ModelLike, tree: int = 0) -> graphviz.Source:
     """`xgboost.to_graphviz` with each node's gain and cover. It displays without Graphviz."""
     forest, place = read_round(model, tree)
     source = xgb.to_graphviz(forest.booster, tree_idx=place, with_stats=True).source

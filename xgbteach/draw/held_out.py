@@ -21,10 +21,10 @@ def held_out_sum(
     `G` and `w` are of the left side, the right side and the parent. `kinds` style the two sides.
     """
     left, right, parent = (f"{bracketed(a)} × {bracketed(b)}" for a, b in zip(G, w))
-    sides = tag("span", left, class_=kinds[0]), tag("span", right, class_=kinds[1])
+    sides = [tag("span", side, class_=kind) for side, kind in zip((left, right), kinds)]
     terms = html("{} − {} − {}", parent, *sides)
     if num(k) != "1":
         terms = html("{} × [{}]", num(k), terms)
-    products = [printed(a) * printed(b) for a, b in zip(G, w)]
-    shown = printed(k) * (products[2] - products[0] - products[1])
+    on_left, on_right, of_parent = (printed(a) * printed(b) for a, b in zip(G, w))
+    shown = printed(k) * (of_parent - on_left - on_right)
     return html("<span>{}</span> <span>{} <b>{}</b></span>", terms, equals(shown, gain), num(gain))

@@ -1,111 +1,68 @@
-"""What each node of a tree says, and where Graphviz puts it."""
+"""A box for each node of a tree, where Graphviz puts it, and the branches between them."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import dataclass
 from functools import lru_cache
 
 import pygraphviz
 
 from ..core.nodes import Node
-from .text import count, exact, num, shortened, threshold, width
+from .node_words import Spelling, answers, brief, condition, sizes_of
+from .text import count, num, shortened, width
 
 FONT, LINE, GAP = 12, 14, 19  # pixels: type size, line height, space between levels
+FORK = 10  # from the middle of a box to where each branch leaves it
+LABEL_DEPTH, LABEL_GAP = 11, 4  # how far down a branch's label reaches, and its gap to the line
 INCH = 72  # pixels; Graphviz measures in inches
-Spelling = Callable[[Node], str]
 
 
 @dataclass
 class Box:
     node: Node
-    lines: list[str]
+    head: list[str]  # the lines that say what it is
+    facts: list[str]  # and those under them
     folded: bool
-    x: float  # the centre
-    y: float
-    width: float
-    height: float
+    width: int
+    x: float = 0  # the centre
+    y: float = 0
 
-    def saying(self, lines: list[str]) -> "Box":
-        """The box in the same place, with other lines."""
-        return replace(self, lines=lines, height=_height(lines))
+    @property
+    def lines(self) -> list[str]:
+        return self.head + self.facts
 
-    def without_gain(self, instead: list[str]) -> "Box":
-        """The box of a split, with other lines after its test."""
-        *test, _gain, _size = self.lines
-        return self.saying([*test, *instead])
-
-
-def brief(node: Node) -> str:
-    return threshold(node.value, *node.between) if node.between else num(node.value)
-
-
-def in_full(node: Node) -> str:
-    return exact(node.value)
-
-
-def condition(node: Node, spell: Spelling = brief) -> tuple[str, str]:
-    """A split's feature, and the test that it is put to."""
-    if node.parts_blanks:
-        return node.name, "is blank"
-    if node.categories is None:
-        return node.name, f"< {spell(node)}"
-    return node.name, f"is {' or '.join(node.categories)}"
-
-
-def yes_is_left(node: Node) -> bool:
-    """Rows below a threshold go left, but listed categories usually go right."""
-    if node.parts_blanks:
-        return node.blanks_left
-    return node.categories is None or node.listed_left
-
-
-def answers(node: Node, blanks: bool) -> list[str]:
-    """The labels of a split's left and right branch."""
-    labels = ["yes", "no"] if yes_is_left(node) else ["no", "yes"]
-    if blanks and not node.parts_blanks:
-        labels[0 if node.blanks_left else 1] += ", blank"
-    return labels
-
-
-def sizes_of(node: Node) -> list[str]:
-    """Its rows, if they are known, and its cover."""
-    cover = f"cover {num(node.cover)}"
-    return [cover] if node.rows is None else [count(node.rows, "row"), cover]
-
-
-def _lines(node: Node, folded: bool, spell: Spelling) -> list[str]:
-    size = sizes_of(node)
-    if folded:
-        return [f"+ {count(len(node.splits()), 'split')}", size[0]]
-    if not node.children:
-        return [f"leaf {num(node.value)}", size[0]]
-    test = [shortened(part, 15) for part in condition(node, spell)]
-    head = test if width(" ".join(test)) > 13 else [" ".join(test)]
-    return [*head, f"gain {num(node.gain)}", " · ".join(size)]
-
-
-def _height(lines: list[str]) -> int:
-    return LINE * len(lines) + 5
-
-
-def _size(node: Node, lines: list[str]) -> tuple[int, int]:
-    """Widths go in steps, so that trees of one shape mostly share a cached layout."""
-    bold = width(lines[0]) * (1.14 if node.children else 1)
-    padded = FONT * max(bold, *map(width, lines)) + 14
-    return 8 * round(padded / 8), _height(lines)
+    @property
+    def height(self) -> int:
+        return LINE * len(self.lines) + 5
 
 
 def lay_out(root: Node, levels: int | None = None, spell: Spelling = brief) -> list[Box]:
     """Boxes for `root` and `levels` levels under it. Splits on the last level are folded."""
-    nodes = list(root.walk(levels))
-    folded = [bool(node.children) and node.depth - root.depth == levels for node in nodes]
-    lines = [_lines(node, fold, spell) for node, fold in zip(nodes, folded)]
-    sizes = [_size(node, text) for node, text in zip(nodes, lines)]
-    forks = tuple(bool(node.children) and not fold for node, fold in zip(nodes, folded))
-    places = _places(tuple(sizes), forks)
-    return [
-        Box(node, text, fold, *place, *size)
-        for node, text, fold, place, size in zip(nodes, lines, folded, places, sizes)
-    ]
+    boxes = []
+    for node in root.walk(levels):
+        is_folded = bool(node.children) and node.depth - root.depth == levels
+        boxes.append(_box(node, is_folded, spell))
+    sizes = tuple((box.width, box.height) for box in boxes)
+    forks = tuple(bool(box.node.children) and not box.folded for box in boxes)
+    for box, centre in zip(boxes, _places(sizes, forks)):
+        box.x, box.y = centre
+    return boxes
+
+
+def _box(node: Node, folded: bool, spell: Spelling) -> Box:
+    sizes = sizes_of(node)
+    if folded:
+        head, facts = [f"+ {count(len(node.splits()), 'split')}"], sizes[:1]
+    elif not node.children:
+        head, facts = [f"leaf {num(node.value)}"], sizes[:1]
+    else:
+        test = [shortened(part, 15) for part in condition(node, spell)]
+        head = test if width(" ".join(test)) > 13 else [" ".join(test)]
+        facts = [f"gain {num(node.gain)}", " · ".join(sizes)]
+
+    # Widths go in steps, so that trees of one shape mostly share a cached layout.
+    bold = width(head[0]) * (1.14 if node.children else 1)
+    padded = FONT * max(bold, *map(width, head + facts)) + 14
+    return Box(node, head, facts, folded, 8 * round(padded / 8))
 
 
 def extent(boxes: list[Box]) -> tuple[float, float]:
@@ -144,18 +101,24 @@ class Branch:
     left: bool
 
 
-def branches(boxes: list[Box], blanks: bool | Collection[int]) -> list[Branch]:
-    """`blanks` says at which features' splits, or whether at all, to show where blanks go."""
+def branches(boxes: list[Box], blanks: Collection[int]) -> list[Branch]:
+    """The splits on the features `blanks` also show where blanks go."""
     by_id = {box.node.id: box for box in boxes}
     found = []
     for box in boxes:
-        has_blanks = blanks if isinstance(blanks, bool) else box.node.feature in blanks
-        for side, child, label in zip((-1, 1), box.node.children, answers(box.node, has_blanks)):
-            if to := by_id.get(child.id):
-                x, y = box.x + side * 10, box.y + box.height / 2
-                end = to.x, to.y - to.height / 2
-                # Just under the parent and outside the line, which keeps clear of both boxes.
-                reach = (end[0] - x) * min(1, 11 / (end[1] - y))
-                at = x + side * (4 + max(0, side * reach)), y + 7
-                found.append(Branch((x, y), end, label, at, side < 0))
+        labels = answers(box.node, blanks=box.node.feature in blanks)
+        for child, label, is_left in zip(box.node.children, labels, (True, False)):
+            if child.id in by_id:
+                found.append(_branch(box, by_id[child.id], label, is_left))
     return found
+
+
+def _branch(parent: Box, child: Box, label: str, is_left: bool) -> Branch:
+    """The label sits just under the parent and outside the line, clear of both boxes."""
+    outwards = -1 if is_left else 1
+    start_x, start_y = parent.x + outwards * FORK, parent.y + parent.height / 2
+    end_x, end_y = child.x, child.y - child.height / 2
+    beside_label = min(1, LABEL_DEPTH / (end_y - start_y))  # the share of the line
+    in_the_way = max(0, outwards * (end_x - start_x) * beside_label)
+    label_at = start_x + outwards * (in_the_way + LABEL_GAP), start_y + LINE / 2
+    return Branch((start_x, start_y), (end_x, end_y), label, label_at, is_left)

@@ -1,7 +1,7 @@
 """A small SVG plot: marks at data positions, inside two axes."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
 from typing import Any
 
@@ -20,7 +20,7 @@ SMALL = 11  # the type size of ticks
 
 
 @lru_cache(1024)
-def round_values(span: Span, most: int = 4) -> list[float]:
+def round_values(span: Span, most: int) -> list[float]:
     """Up to about `most` + 1 round numbers inside `span`."""
     found = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(*span)
     return [float(f"{value:.12g}") for value in found if span[0] <= value <= span[1]]
@@ -52,6 +52,7 @@ class Plot:
 
     xs: Span
     ys: Span
+    _: KW_ONLY
     width: int
     height: int
     title: Content = None
@@ -111,6 +112,7 @@ class Plot:
         x: float,
         y: float,
         words: Content,
+        *,
         anchor: str = "middle",
         shift: Span = (0, 0),
         kind: str = "",

@@ -14,10 +14,11 @@ from matplotlib.patches import BoxStyle, FancyBboxPatch
 
 from ..core.metrics import METRICS, feature_names, stored_scores
 from ..models.categories import category_labels
-from ..models.load import Model, as_booster, read_round
+from ..models.load import ModelLike, as_booster, read_round
 from ..models.nodes import tree_nodes
 from .colours import distinct
-from .layout import FONT, Box, branches, extent, in_full, lay_out
+from .layout import FONT, Box, branches, extent, lay_out
+from .node_words import in_full
 from .text import num, shortened, width
 
 DPI = 130
@@ -27,7 +28,7 @@ GREY = "0.55"
 
 
 def plot_tree(
-    model: Model, tree: int = 0, ax: Axes | None = None, levels: int | None = None
+    model: ModelLike, tree: int = 0, ax: Axes | None = None, levels: int | None = None
 ) -> Axes:
     """Draw one tree. Below `levels` it is folded; by default as many levels show as can be read."""
     booster = as_booster(model)
@@ -53,7 +54,7 @@ def plot_tree(
 
 def _draw_boxes(ax: Axes, boxes: list[Box], size: float) -> None:
     style = _as_typed(line for box in boxes for line in box.lines)
-    lines = branches(boxes, blanks=True)
+    lines = branches(boxes, blanks={box.node.feature for box in boxes})
     ends = [(line.start, line.end) for line in lines]
     ax.add_collection(LineCollection(ends, color=GREY, linewidth=size / 10), autolim=False)
     for line in lines:
@@ -71,7 +72,7 @@ def _draw_boxes(ax: Axes, boxes: list[Box], size: float) -> None:
         ax.text(box.x, box.y, "\n".join(box.lines), ha="center", va="center", size=size, **style)
 
 
-def plot_importance(model: Model, metric: str | None = None, ax: Any = None) -> Any:
+def plot_importance(model: ModelLike, metric: str | None = None, ax: Any = None) -> Any:
     """Bars for one metric on one Axes or, without `metric`, for all five on five.
 
     Up to 30 features show, ordered by `metric` or else by total_gain.

@@ -10,6 +10,7 @@ from ..core.example import Example
 from ..core.trace import Tree
 from .colours import chip
 from .markup import Content, tag
+from .node_words import pick_of
 from .text import cells, magnitude, minus, num
 
 
@@ -18,7 +19,7 @@ def holders(tree: Tree) -> list[str]:
     picks: list[list[str]] = [[] for _ in range(len(tree.example))]
     for node, rows in tree.members.items():
         for row in rows.tolist():
-            picks[row].append(f"n{node}")
+            picks[row].append(pick_of(node))
     return [" ".join(own) for own in picks]
 
 

@@ -1,9 +1,9 @@
 """An example's rows as points, in the regions that a tree's splits cut out."""
 
 import json
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
-from itertools import chain, product
+from collections.abc import Callable, Iterable
+from itertools import product
+from typing import Any
 
 import numpy as np
 from markupsafe import Markup
@@ -13,75 +13,87 @@ from ..core.nodes import Node
 from ..core.trace import Tree
 from .colours import tint
 from .dots import label_key, label_styles, spread
-from .markup import html, tag, together
-from .plots import Plot, Span, feature_title
+from .markup import classes, html, tag, together
+from .node_words import pick_of
+from .plots import Plot, feature_title
+from .regions import Regions
 from .rows import holders
 from .scale import Scale
 from .text import cells, count, magnitude, shortened, width
 
-Region = dict[int, list[Span]]  # for the column across, then the one up: the strips that it covers
+
+def scatter(tree: Tree, axes: tuple[int, int]) -> Markup:
+    picture = Scatter(tree, axes)
+    picture.add_all_regions()
+    picture.add_points(range(len(tree.example)))
+    return picture.svg()
 
 
-def scatter(
-    tree: Tree,
-    axes: tuple[int, int] = (0, 1),
-    made: Collection[int] | None = None,
-    lit: int | None = None,
-    unedited: Example | None = None,
-) -> Markup:
-    """The rows by the columns `axes`, cut by the splits `made` (all, unless given).
-
-    A single feature is plotted against the label. With the `unedited` rows, points can be dragged.
-    """
-    example, original = tree.example, unedited or tree.example
-    scales = [Scale.of(example.all_columns[i], original.all_columns[i]) for i in axes]
-    plot = _empty_plot(example, axes, *scales)
-
-    regions = _Regions(plot, dict(zip(axes, scales)), made, lit)
-    regions.divide(tree.root, {axis: scale.strips() for axis, scale in zip(axes, scales)}, [])
-    for xs, ys, feature in regions.cuts:
-        plot.line(xs, ys, style=tint(feature))
-    _add_points(plot, tree, scales, draggable=unedited is not None)
-
-    names = " and ".join(scale.column.name for scale in scales)
-    alt = f"The rows plotted by {names}, with {count(len(regions.cuts), 'cut')}"
-    if unedited is None:
-        return plot.svg(alt)
-    moves = [_moves(axes[0], scales[0], plot.x), _moves(axes[1], scales[1], plot.y)]
-    return plot.svg(alt, "group", data_axes=json.dumps(moves))
+def draggable_scatter(tree: Tree, axes: tuple[int, int], unedited: Example) -> Markup:
+    picture = Scatter(tree, axes, unedited)
+    picture.add_all_regions()
+    picture.add_points(range(len(tree.example)), draggable=True)
+    across = _moves(axes[0], picture.across, picture.plot.x)
+    up = _moves(axes[1], picture.up, picture.plot.y)
+    return picture.svg(role="group", data_axes=json.dumps([across, up]))
 
 
-@dataclass
-class _Regions:
-    """Follows a tree down, paints the regions that it ends in, and collects the cuts between."""
+class Scatter:
+    """A plot of the columns `axes`. Its scales stay those of the `unedited` rows, if they can."""
 
-    plot: Plot
-    scales: dict[int, Scale]
-    made: Collection[int] | None
-    lit: int | None
-    cuts: list[tuple[Span, Span, int]] = field(default_factory=list)
+    def __init__(self, tree: Tree, axes: tuple[int, int], unedited: Example | None = None) -> None:
+        self.tree, self.axes = tree, axes
+        now, before = tree.example.all_columns, (unedited or tree.example).all_columns
+        self.across, self.up = (Scale.of(now[place], before[place]) for place in axes)
+        self.plot = _empty_plot(tree.example, axes, self.across, self.up)
+        self.cuts = 0
 
-    def divide(self, node: Node, region: Region, above: list[int]) -> None:
-        path, feature = [*above, node.id], node.feature
-        is_made = self.made is None or node.id in self.made
-        if feature not in self.scales or not is_made:
-            self._paint(node, region, path)
-            return
-        left, right = self.scales[feature].cut(region[feature], node)
-        borders = sorted(set(chain(*left)) & set(chain(*right)))
-        lines = region | {feature: [(border, border) for border in borders]}  # strips of no width
-        self.cuts += [(xs, ys, feature) for xs, ys in product(*lines.values())]
-        for child, strips in zip(node.children, (left, right)):
-            self.divide(child, region | {feature: strips}, path)
+    def add_all_regions(self) -> None:
+        self.add_regions(self.tree.root, self.tree.root.splits(), shaded=True)
 
-    def _paint(self, node: Node, region: Region, path: list[int]) -> None:
-        kind = "xt-region"
-        if self.made is None and all(leaf.value > 0 for leaf in node.leaves()):
-            kind += " xt-up"
-        if self.lit in path:
-            kind += " xt-marked"
-        for xs, ys in product(*region.values()):
-            self.plot.box(xs, ys, kind, data_lit=" ".join(f"n{at}" for at in path))
+    def add_regions(
+        self, top: Node, made: Iterable[Node], shaded: bool = False, lit: int | None = None
+    ) -> None:
+        """Those of the splits `made`, from `top` down. Shade marks where every leaf is above 0."""
+        regions = Regions(top, [split.id for split in made], self.axes, self.across, self.up)
+        for region in regions.undivided:
+            kind = "xt-region"
+            if shaded and all(leaf.value > 0 for leaf in region.node.leaves()):
+                kind += " xt-up"
+            if lit in region.path:
+                kind += " xt-marked"
+            for xs, ys in product(region.across, region.up):
+                self.plot.box(xs, ys, kind, data_lit=" ".join(map(pick_of, region.path)))
+        for border in regions.borders:
+            self.plot.line(border.xs, border.ys, style=tint(border.feature))
+        self.cuts += len(regions.borders)
+
+    def add_points(
+        self, rows: Iterable[int], ringed: int | None = None, draggable: bool = False
+    ) -> None:
+        xs, ys = self.across.positions(), self.up.positions()
+        pixels = list(spread(self.plot, xs, ys))
+        styles, picks = label_styles(self.tree.example), holders(self.tree)
+        for row in rows:
+            values = (f"{s.column.name} {cells(s.column)[row]}" for s in (self.across, self.up))
+            name = f"Row {row}: {', '.join(values)}"
+            x, y = pixels[row]
+            point = tag(
+                "g",
+                tag("title", name),
+                html('<circle class="xt-grip" r="9"/><circle class="xt-dot" r="4.5"/>'),
+                class_=classes("xt-point", "xt-ringed" if row == ringed else None),
+                style=styles[row],
+                transform=f"translate({x:.1f} {y:.1f})",
+                data_row=row,
+                data_lit=picks[row],
+                **(_handle(name, xs[row], ys[row]) if draggable else {}),
+            )
+            self.plot.marks.append(point)
+
+    def svg(self, **more: Any) -> Markup:
+        names = f"{self.across.column.name} and {self.up.column.name}"
+        return self.plot.svg(f"The rows plotted by {names}, with {count(self.cuts, 'cut')}", **more)
 
 
 def _empty_plot(example: Example, axes: tuple[int, int], across: Scale, up: Scale) -> Plot:
@@ -92,35 +104,25 @@ def _empty_plot(example: Example, axes: tuple[int, int], across: Scale, up: Scal
         key = label_key(example)
         name = feature_title(axes[1], up.column.name, max(4, 14 - width(key)))
         above = name + tag("tspan", key, class_="xt-small", x=203, text_anchor="end")
-    return Plot(across.span, up.span, 205, 262, above, below, across.ticks(3), up.ticks())
+    return Plot(
+        across.span,
+        up.span,
+        width=205,
+        height=262,
+        title=above,
+        across=below,
+        xticks=across.ticks(3),
+        yticks=up.ticks(),
+    )
 
 
-def _add_points(plot: Plot, tree: Tree, scales: list[Scale], draggable: bool) -> None:
-    across, up = (scale.positions() for scale in scales)
-    styles, picks = label_styles(tree.example), holders(tree)
-    for row, (x, y) in enumerate(spread(plot, across, up)):
-        place = ", ".join(f"{s.column.name} {cells(s.column)[row]}" for s in scales)
-        handle = {}
-        if draggable:
-            handle = {
-                "role": "button",
-                "tabindex": 0,
-                "data_drag": json.dumps([across[row], up[row]]),
-                "aria_label": f"Row {row}: {place}. Move it with the arrow keys.",
-            }
-        plot.marks.append(
-            tag(
-                "g",
-                tag("title", f"Row {row}: {place}"),
-                html('<circle class="xt-grip" r="9"/><circle class="xt-dot" r="4.5"/>'),
-                class_="xt-point",
-                style=styles[row],
-                transform=f"translate({x:.1f} {y:.1f})",
-                data_row=row,
-                data_lit=picks[row],
-                **handle,
-            )
-        )
+def _handle(name: str, x: float, y: float) -> dict[str, object]:
+    return {
+        "role": "button",
+        "tabindex": 0,
+        "data_drag": json.dumps([x, y]),
+        "aria_label": f"{name}. Move it with the arrow keys.",
+    }
 
 
 def _moves(column: int, scale: Scale, pixel: Callable[[float], float]) -> dict[str, object]:

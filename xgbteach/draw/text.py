@@ -19,6 +19,11 @@ def magnitude(value: float) -> int:
     return floor(log10(abs(value)))
 
 
+def settled(value: float) -> float:
+    """The result of a sum, without the 1e-17 that float64 leaves in place of 0."""
+    return round(value, 12)
+
+
 def printed(value: float) -> float:
     """The number that a reader sees: three decimals, fewer if it is large, more if it is tiny."""
     size = abs(value)

@@ -9,29 +9,31 @@ from ..core.nodes import Node
 from .colours import tint
 from .layout import LINE, Box, Branch, branches, extent, lay_out
 from .markup import classes, html, svg, tag
+from .node_words import pick_of
 
 MARGIN = 4  # room for the outline of a lit node
 Action = Callable[[Box], dict[str, Any]]  # the attributes that make a node a button
 
 
 def pickable(box: Box) -> dict[str, Any]:
-    return {"role": "button", "tabindex": 0, "data_pick": f"n{box.node.id}"}
+    return {"role": "button", "tabindex": 0, "data_pick": pick_of(box.node.id)}
 
 
 def lit_by(node: Node) -> str:
     """The picks that light this node: itself, and any score of its feature."""
-    return f"n{node.id} f{node.feature}" if node.children else f"n{node.id}"
+    return f"{pick_of(node.id)} f{node.feature}" if node.children else pick_of(node.id)
 
 
 def still_tree(root: Node, lit: Collection[int] = (), blanks: Collection[int] = ()) -> Markup:
     """A tree with nothing to click."""
-    return tree_svg(lay_out(root), None, blanks, lit)
+    return tree_svg(lay_out(root), action=None, blanks=blanks, lit=lit)
 
 
 def tree_svg(
     boxes: list[Box],
-    action: Action | None = pickable,
-    blanks: bool | Collection[int] = False,
+    *,
+    action: Action | None,
+    blanks: Collection[int],
     lit: Collection[int] = (),
     size: tuple[float, float] | None = None,
 ) -> Markup:
@@ -61,7 +63,7 @@ def _branch(branch: Branch) -> Markup:
 
 def _node(box: Box, action: Action | None, lit: bool) -> Markup:
     node = box.node
-    kind = "xt-split" if node.children else "xt-leaf"
+    kind = "xt-split" if node.children else None
     if box.folded:
         kind = "xt-folded"
     corner = 4 if node.children else 12

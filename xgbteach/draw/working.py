@@ -10,9 +10,9 @@ from ..core.metrics import Metric
 from ..core.nodes import Node
 from ..core.settings import Settings
 from .colours import chip
-from .layout import condition, sizes_of
 from .markup import Content, html, tag, together
-from .text import count, joined, num, printed
+from .node_words import condition, sizes_of
+from .text import count, joined, num, printed, settled
 
 
 def panel(pick: str, *content: Content) -> Markup:
@@ -31,7 +31,7 @@ def sum_line(*content: Content) -> Markup:
 
 def equals(shown: float, result: float) -> str:
     """ "=" where the rounded terms give the printed result, and "≈" where they just miss."""
-    return "=" if num(round(shown, 12)) == num(result) else "≈"
+    return "=" if num(settled(shown)) == num(result) else "≈"
 
 
 def terms_of(metric: Metric, splits: Iterable[Node], feature: int) -> Sequence[float]:
@@ -128,7 +128,7 @@ def gain_sum(left: Sums, right: Sums, settings: Settings, parent: Sums | None = 
 
 
 def scores_sum(left: float, right: float, parent: float) -> Markup:
-    result = round(left + right - parent, 12)
+    result = settled(left + right - parent)
     sign = equals(printed(left) + printed(right) - printed(parent), result)
     return html("{} + {} − {} {} <b>{}</b>", num(left), num(right), num(parent), sign, num(result))
 

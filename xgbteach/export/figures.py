@@ -5,8 +5,7 @@ from markupsafe import Markup
 
 from ..show.packing import pack, unpack
 from .prose import parsed
-
-SECRET, INSTEAD = "xt-secret", "xt-no-solutions"  # classes: left out, and shown in its place
+from .solutions import INSTEAD, SECRET
 
 
 def without_secrets(html: str) -> Markup | None:

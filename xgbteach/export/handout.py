@@ -13,13 +13,20 @@ from traitlets import Bool, default
 from ..show.assets import data_address
 from . import notebooks, source
 from .cells import body
+from .context import PageContext
 from .outline import Course, Entry, entry_of, sections
 from .page import page
 from .prose import parsed
 from .run import run
-from .setting import Setting
 from .solutions import without_solutions
 from .widgets import Widgets
+
+
+@dataclass(frozen=True)
+class Rendered:
+    html: str
+    removals: list[str]
+    warnings: list[str]
 
 
 @dataclass
@@ -27,16 +34,17 @@ class Handout:
     """What may be published of a notebook."""
 
     notebook: NotebookNode
-    setting: Setting
+    context: PageContext
     entry: Entry
 
-    def html(self, course: Course) -> str:
-        self.setting.pages = course.pages
-        content = parsed(body(self.notebook.cells, self.setting))
+    def render(self, course: Course) -> Rendered:
+        """What is left out, or cannot be shown, is only known once the cells have been drawn."""
+        self.context.pages = course.pages
+        content = parsed(body(self.notebook.cells, self.context))
         title = content.select_one("h1:not(details *)")
         if title and title.text.split() == self.entry.title.split():
             title.extract()  # the page's header shows it
-        return page(
+        html = page(
             "lesson.html",
             self.entry.title,
             entry=self.entry,
@@ -46,14 +54,15 @@ class Handout:
             course=course,
             previous=course.neighbour(self.entry, -1),
             next=course.neighbour(self.entry, +1),
-            file=self.setting.path.name,
+            file=self.context.path.name,
             download=self._download(),
             needs=self._files_named(),
         )
+        return Rendered(html, self.context.removal_lines(), self.context.warnings)
 
     def _download(self) -> str | None:
         """The notebook is inside the page, so it can never replace the author's own file."""
-        if not self.setting.code:
+        if not self.context.code:
             return None
         return data_address("application/x-ipynb+json", notebooks.download(self.notebook).encode())
 
@@ -63,7 +72,7 @@ class Handout:
         code = [cell.source for cell in cells if cell.cell_type == "code"]
         texts = {text for cell in code for text in source.strings(cell)}
         # Unlike Path.is_file, this takes a text that is too long for a name.
-        return sorted(text for text in texts if os.path.isfile(self.setting.path.parent / text))  # noqa: PTH113
+        return sorted(text for text in texts if os.path.isfile(self.context.path.parent / text))  # noqa: PTH113
 
 
 class HandoutExporter(TemplateExporter):
@@ -90,25 +99,25 @@ class HandoutExporter(TemplateExporter):
         path = Path(about.get("path") or ".", f"{about['name']}.ipynb")
         notebook = notebooks.prepared(nb, path.name)
         handout = self.handout(notebook, path, run(notebook, path, self.config))
-        html = handout.html(Course())
-        for line in [*handout.setting.removal_lines(), *handout.setting.warnings]:
+        rendered = handout.render(Course())
+        for line in rendered.removals + rendered.warnings:
             self.log.warning("%s", line)
-        return html, resources
+        return rendered.html, resources
 
     def handout(self, notebook: NotebookNode, path: Path, widgets: Widgets) -> Handout:
         """Cells are removed after they have run, since later ones may need them."""
         code = self.code and not (self.exclude_input or self.exclude_code_cell)
-        setting = Setting(path, self.solutions, code, widgets)
+        context = PageContext(path, self.solutions, code, widgets)
         cells = notebook.cells
         if not self.solutions:
-            cells = without_solutions(cells, setting.removed)
-        cells = notebooks.without_tagged(cells, setting.removed)
+            cells = without_solutions(cells, context.removed)
+        cells = notebooks.without_tagged(cells, context.removed)
         public = notebooks.changed(notebook, cells=cells)
         resources = self._init_resources({"metadata": {"name": path.stem, "path": path.parent}})
         for preprocessor in self._preprocessors:
             public, resources = preprocessor(public, resources)
         public.cells = self._without_excluded(public.cells)
-        return Handout(public, setting, entry_of(public, path))
+        return Handout(public, context, entry_of(public, path))
 
     def _without_excluded(self, cells: list[NotebookNode]) -> list[NotebookNode]:
         excluded = {

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from pathlib import Path
+from pathlib import Path, PurePath
 from urllib.parse import unquote
 
 import nbformat
@@ -50,6 +50,10 @@ def tags(cell: NotebookNode) -> set[str]:
     return {tag.strip().lower().replace("_", "-") for tag in cell.metadata.get("tags", [])}
 
 
+def is_kept(cell: NotebookNode) -> bool:
+    return "keep" in tags(cell)
+
+
 def hide_source(cell: NotebookNode) -> NotebookNode:
     """Marked as nbconvert marks a cell whose input is to be removed."""
     return changed(cell, metadata={**cell.metadata, "transient": {"remove_source": True}})
@@ -93,6 +97,10 @@ def _public(cell: NotebookNode, identity: str) -> dict[str, object]:
     if used:
         public["attachments"] = used
     return public
+
+
+def page_name(notebook: PurePath) -> str:
+    return f"{notebook.stem}.html"
 
 
 def picture_address(kind: str, content: str) -> str:

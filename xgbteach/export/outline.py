@@ -9,9 +9,9 @@ from textwrap import shorten
 from bs4 import BeautifulSoup, Tag
 from nbformat import NotebookNode
 
-from .notebooks import source_is_hidden, tags
+from .context import PageContext
+from .notebooks import page_name, source_is_hidden, tags
 from .prose import markdown, parsed
-from .setting import Setting
 
 HOME = "index.html"
 WORDS_A_MINUTE = 150
@@ -66,14 +66,14 @@ def entry_of(notebook: NotebookNode, path: Path) -> Entry:
     """From the notebook's metadata where it has any, and otherwise from its opening prose."""
     cells = [cell for cell in notebook.cells if not source_is_hidden(cell)]
     prose = [cell for cell in cells if cell.cell_type == "markdown" and "reveal" not in tags(cell)]
-    opening = parsed("".join(markdown(cell.source, cell, Setting(path)) for cell in prose[:3]))
+    opening = parsed("".join(markdown(cell.source, cell, PageContext(path)) for cell in prose[:3]))
     for unseen in opening.select("details, .missing"):
         unseen.extract()
     paragraphs = [_words(paragraph) for paragraph in opening.select("p") if _words(paragraph)]
     sentence = re.split(r"(?<=[.!?。])\s", paragraphs[0])[0] if paragraphs else ""
     about = notebook.metadata.get("xgbteach", {})
     return Entry(
-        page=f"{path.stem}.html",
+        page=page_name(path),
         title=_words(opening.h1) if opening.h1 else path.stem,
         summary=about.get("summary") or shorten(sentence, 160, placeholder="…"),
         minutes=about.get("minutes") or _minutes(cells),

@@ -11,11 +11,10 @@ from nbconvert.filters import ansi2html
 from nbformat import NotebookNode
 
 from ..draw.markup import tag, together
+from .context import PageContext
 from .figures import without_secrets
 from .notebooks import picture_address
 from .prose import markdown, offline, parsed
-from .setting import Setting
-from .solutions import is_kept
 from .widgets import model_of
 
 PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp")
@@ -24,34 +23,34 @@ BOXES = ("BoxModel", "VBoxModel", "HBoxModel", "GridBoxModel")
 FOLDED_BOXES = ("AccordionModel", "TabModel", "StackModel")
 
 
-def outputs(holder: Mapping[str, Any], cell: NotebookNode, setting: Setting) -> Markup:
+def outputs(holder: Mapping[str, Any], cell: NotebookNode, context: PageContext) -> Markup:
     """The outputs of `holder`: the cell itself, or an Output widget in it."""
-    return together(_output(output, cell, setting) for output in holder.get("outputs", []))
+    return together(_output(output, cell, context) for output in holder.get("outputs", []))
 
 
-def _output(output: Mapping[str, Any], cell: NotebookNode, setting: Setting) -> Markup:
+def _output(output: Mapping[str, Any], cell: NotebookNode, context: PageContext) -> Markup:
     if model := model_of(output):
-        return _widget(model, cell, setting)
+        return _widget(model, cell, context)
     if "data" in output:
-        return _richest(output, cell, setting)
+        return _richest(output, cell, context)
     return _text(output.get("text") or "\n".join(output.get("traceback", [])))
 
 
-def _richest(output: Mapping[str, Any], cell: NotebookNode, setting: Setting) -> Markup:
+def _richest(output: Mapping[str, Any], cell: NotebookNode, context: PageContext) -> Markup:
     data = output["data"]
     if "text/html" in data:
         soup = parsed(data["text/html"])
         if not _needs_network(soup):
-            return _scrolling(offline(soup, cell, setting))
+            return _scrolling(offline(soup, cell, context))
     if prose := data.get("text/markdown") or data.get("text/latex"):
-        return markdown(prose, cell, setting)
+        return markdown(prose, cell, context)
     for kind in PICTURES:
         if kind in data:
             return _picture(kind, data[kind], output.get("metadata", {}).get(kind, {}), cell)
     if "application/json" in data:
         return _text(json.dumps(data["application/json"], indent=2, ensure_ascii=False))
     if unknown := sorted(set(data) - {"text/plain"}):
-        return tag("p", setting.missing(cell, f"This output ({unknown[0]}) needs Jupyter."))
+        return tag("p", context.missing(cell, f"This output ({unknown[0]}) needs Jupyter."))
     return _text(data.get("text/plain", ""))
 
 
@@ -81,42 +80,42 @@ def _scrolling(content: Markup) -> Markup:
     return tag("div", content, class_="output scroll", tabindex=0)
 
 
-def _widget(model: str, cell: NotebookNode, setting: Setting) -> Markup:
-    widgets = setting.widgets
+def _widget(model: str, cell: NotebookNode, context: PageContext) -> Markup:
+    widgets = context.widgets
     if model in widgets.figures:
-        return _figure(widgets.figures[model], cell, setting)
+        return _figure(widgets.figures[model], cell, context)
     state = widgets.states.get(model, {})
     kind = state.get("_model_name")
     if kind in BOXES:
-        return together(_widget(child, cell, setting) for child in widgets.children(model))
+        return together(_widget(child, cell, context) for child in widgets.children(model))
     if kind in FOLDED_BOXES:
-        return _panels(model, cell, setting)
+        return _panels(model, cell, context)
     if kind == "OutputModel":
-        return outputs(state, cell, setting)
+        return outputs(state, cell, context)
     if kind == "HTMLModel":
-        return _richest({"data": {"text/html": state["value"]}}, cell, setting)
+        return _richest({"data": {"text/html": state["value"]}}, cell, context)
     if kind == "HTMLMathModel":
-        return markdown(state["value"], cell, setting)
+        return markdown(state["value"], cell, context)
     if kind == "LabelModel":
         return tag("p", state["value"])
     if kind == "ImageModel" and state["format"] != "url" and model in widgets.buffers:
         content = widgets.buffers[model][("value",)]["data"]
         return _picture(f"image/{state['format']}", content, {}, cell)
-    return tag("p", setting.missing(cell, _control_note(state)))
+    return tag("p", context.missing(cell, _control_note(state)))
 
 
-def _panels(model: str, cell: NotebookNode, setting: Setting) -> Markup:
+def _panels(model: str, cell: NotebookNode, context: PageContext) -> Markup:
     """Tabs and accordions: what JupyterLab shows only on a click is folded here too."""
-    state = setting.widgets.states[model]
+    state = context.widgets.states[model]
     titles = dict(enumerate(state.get("titles", [])))
     panels = []
-    for place, child in enumerate(setting.widgets.children(model)):
+    for place, child in enumerate(context.widgets.children(model)):
         is_open = place == state.get("selected_index")
-        if is_open or setting.solutions or is_kept(cell):
+        if is_open or context.shows_answers(cell):
             title = tag("summary", titles.get(place) or f"Part {place + 1}")
-            panels.append(tag("details", title, _widget(child, cell, setting), open=is_open))
+            panels.append(tag("details", title, _widget(child, cell, context), open=is_open))
         else:
-            setting.removed(cell, "a folded block")
+            context.removed(cell, "a folded block")
     return together(panels)
 
 
@@ -129,10 +128,10 @@ def _control_note(state: Mapping[str, Any]) -> str:
     return note
 
 
-def _figure(html: str, cell: NotebookNode, setting: Setting) -> Markup:
-    if setting.solutions or is_kept(cell):
+def _figure(html: str, cell: NotebookNode, context: PageContext) -> Markup:
+    if context.shows_answers(cell):
         return Markup(html)
     if public := without_secrets(html):
-        setting.removed(cell, "the answers and notes in its figure")
+        context.removed(cell, "the answers and notes in its figure")
         return public
     return Markup(html)

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from nbformat import NotebookNode
 
 from . import folds, source
-from .notebooks import Tell, changed, hide_source, tags
+from .notebooks import Tell, changed, hide_source, is_kept, tags
 
+SECRET, INSTEAD = "xt-secret", "xt-no-solutions"  # classes: left out, and shown in its place
 SOLUTION_TAGS = {"solution", "solutions", "answer", "answers"}
 FOLDING_CODE = re.compile(r"<details\b|\bAccordion\(", re.IGNORECASE)
 MARKED_CODE = re.compile(  # nbgrader's marks
@@ -41,10 +42,6 @@ def without_solutions(cells: Sequence[NotebookNode], tell: Tell) -> list[Noteboo
         elif cell.source.strip():
             public.append(cell)
     return public
-
-
-def is_kept(cell: NotebookNode) -> bool:
-    return "keep" in tags(cell)
 
 
 def _code(cell: NotebookNode) -> str:

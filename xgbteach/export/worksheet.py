@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import islice
 from pathlib import Path
@@ -17,8 +17,9 @@ from ..course.sheets.invented import invented_variants
 from ..course.sheets.prepared import Prepared, prepare
 from ..course.sheets.sampled import Variant, sampled_variants
 from ..draw import rows
-from ..draw.layout import lay_out, sizes_of
+from ..draw.layout import lay_out
 from ..draw.markup import html, tag
+from ..draw.node_words import sizes_of
 from ..draw.text import cells, num, plain, printed
 from ..draw.tree import tree_svg
 from ..draw.working import gain_sum, metric_sum, sides_text, terms_of
@@ -105,7 +106,7 @@ def _sheet(variant: Variant) -> Sheet:
     tree = variant.model.tree()
     example, splits = tree.example, tree.root.splits()
     top, *others = lay_out(tree.root)
-    blanked = top.without_gain(["gain ______", " · ".join(sizes_of(tree.root))])
+    blanked = replace(top, facts=["gain ______", " · ".join(sizes_of(tree.root))])
     left, right = (child.sums for child in tree.root.children)
 
     answers = {}
@@ -124,7 +125,7 @@ def _sheet(variant: Variant) -> Sheet:
         start=plain(example.params["base_score"]),
         relabelled=variant.relabelled,
         rows=_rows(example),
-        tree=tree_svg([blanked, *others], None, example.features_with_blanks),
+        tree=tree_svg([blanked, *others], action=None, blanks=example.features_with_blanks),
         gain=tree.root.gain,
         sides=sides_text(left, right),
         working=gain_sum(left, right, tree.settings),

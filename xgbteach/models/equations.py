@@ -23,6 +23,13 @@ class Guess:
     # Before XGBoost 3.4, a model whose steps are bounded adds 2α·|w| to each score. This is 2α.
     bonus: Any = 0.0
 
+    def step(self, weight: Any, has_eta: Any) -> Any:
+        return weight / np.where(has_eta, self.eta, 1)
+
+    def G(self, step: Any, cover: Any) -> Any:
+        """With reg_alpha, this is G after α has moved it towards 0."""
+        return -step * (cover + self.reg_lambda)
+
 
 @dataclass(frozen=True)
 class Equations:
@@ -40,7 +47,7 @@ class Equations:
         return Equations(*(getattr(self, field.name)[lines] for field in fields(self)))
 
     def steps(self, guess: Guess) -> np.ndarray:
-        return self.weight / np.where(self.has_eta, guess.eta, 1)
+        return guess.step(self.weight, self.has_eta)
 
     def scores(self, guess: Guess) -> np.ndarray:
         w = self.steps(guess)

@@ -3,7 +3,6 @@
 import re
 import subprocess
 import sys
-from os import PathLike
 from pathlib import Path
 
 import xgboost as xgb
@@ -63,9 +62,8 @@ def read_model_file(path: Path) -> xgb.Booster:
     return xgb.Booster(model_file=bytearray(child.stdout))
 
 
-def refuse_dump(path: str | PathLike[str]) -> None:
+def refuse_dump(path: Path) -> None:
     """Raise if `path` is a printout of trees. Any other path, even a missing one, passes."""
-    path = Path(path).expanduser()
     if not path.is_file():
         return
     with path.open("rb") as file:

@@ -7,6 +7,8 @@ import numpy as np
 import xgboost as xgb
 
 from ..core.metrics import feature_names
+from ..core.nodes import category_codes
+from ..core.settings import gbtree_of
 from . import ubjson
 
 VERSION = tuple(map(int, xgb.__version__.split(".")[:2]))
@@ -19,7 +21,7 @@ class Forest:
     def __init__(self, booster: xgb.Booster) -> None:
         learner = ubjson.parse(booster.save_raw("ubj"))["learner"]
         shape, outer = learner["learner_model_param"], learner["gradient_booster"]
-        model = outer.get("gbtree", outer)["model"]  # dart nests its trees before XGBoost 3.3
+        model = gbtree_of(learner)["model"]
         self.trees: list[dict[str, Any]] = model["trees"]  # under the keys of XGBoost's JSON
         if any(int(tree["tree_param"]["size_leaf_vector"]) > 1 for tree in self.trees):
             raise ValueError(
@@ -67,11 +69,9 @@ class Forest:
     @cached_property
     def codes(self) -> dict[int, list[int]]:
         """For each categorical split, the codes of the categories that go right."""
-        codes = {}
+        codes: dict[int, list[int]] = {}
         for start, tree in zip(self.starts.tolist(), self.trees):
-            places = zip(tree["categories_segments"], tree["categories_sizes"])
-            for node, (first, size) in zip(tree["categories_nodes"].tolist(), places):
-                codes[start + node] = tree["categories"][first : first + size].tolist()
+            codes |= {start + node: own for node, own in category_codes(tree).items()}
         return codes
 
     def node_id(self, at: Any) -> Any:
@@ -89,13 +89,25 @@ class Forest:
         """The nodes of the rounds from `first` up to `stop`."""
         return slice(self.starts[self.round_starts[first]], self.starts[self.round_starts[stop]])
 
+    def children(self, entries: slice) -> tuple[np.ndarray, np.ndarray]:
+        """Where each of `entries` has its two children among them. A leaf has 0 for both."""
+        forks = self.forks[entries]
+        left = np.where(forks, self.left[entries] - entries.start, 0)
+        right = np.where(forks, self.right[entries] - entries.start, 0)
+        return left, right
+
     def carry_up(self, sums: np.ndarray, entries: slice) -> None:
         """Given the leaves' `sums` among `entries`, fill in each split as its children's sum."""
         depth, forks = self.depth[entries], self.forks[entries]
-        left, right = self.left[entries] - entries.start, self.right[entries] - entries.start
+        left, right = self.children(entries)
         for level in reversed(range(depth.max(initial=0))):
             at = np.flatnonzero(forks & (depth == level))
             sums[at] = sums[left[at]] + sums[right[at]]
+
+    def gains(self, score: np.ndarray, entries: slice) -> np.ndarray:
+        """Left + right − parent, from a `score` for each of `entries`. A leaf has NaN."""
+        left, right = self.children(entries)
+        return np.where(self.forks[entries], score[left] + score[right] - score, np.nan)
 
     def _column(self, key: str, dtype: type) -> np.ndarray:
         if not self.trees:

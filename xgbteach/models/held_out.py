@@ -17,12 +17,12 @@ import pandas as pd
 from .categories import Labels
 from .forest import Forest
 from .journey import Journey, RowOptions, split_params
-from .load import Model, read_forest
+from .load import ModelLike, read_forest
 from .objectives import KNOWN
 from .steps import Steps
 
 
-def held_out_gain(model: Model, X: Any, y: Any, **params: Any) -> pd.Series:
+def held_out_gain(model: ModelLike, X: Any, y: Any, **params: Any) -> pd.Series:
     """Each feature's total_gain, measured on rows that the model has not seen. In column order.
 
     It is near or below 0 for a feature whose splits fit only the training rows. `params` are
@@ -68,7 +68,7 @@ class HeldOut:
         )
 
 
-def trace_held_out(model: Model, X: Any, y: Any, **params: Any) -> HeldOut:
+def trace_held_out(model: ModelLike, X: Any, y: Any, **params: Any) -> HeldOut:
     """All the numbers behind `held_out_gain`."""
     options, params = split_params(model, params)
     steps = Steps(read_forest(model), params)
@@ -77,13 +77,13 @@ def trace_held_out(model: Model, X: Any, y: Any, **params: Any) -> HeldOut:
 
 
 def measure(
-    steps: Steps, X: Any, y: Any, options: RowOptions, labels: Labels | None = None
+    steps: Steps, X: Any, y: Any, options: RowOptions, categories: Labels | None = None
 ) -> HeldOut:
     if y is None:
         raise ValueError("Held-out gain needs the labels y of the held-out rows.")
     _require_known_steps(steps)
     forest = steps.forest
-    journey = Journey(forest, X, y, options, steps.settings.scale_pos_weight, labels)
+    journey = Journey(forest, X, y, options, steps.settings.scale_pos_weight, categories)
     everything = forest.entries(0, forest.rounds)
     rows, G = np.zeros(everything.stop, int), np.zeros(everything.stop)
     for visit in journey.visits(0, forest.rounds):
@@ -92,10 +92,8 @@ def measure(
     forest.carry_up(rows, everything)
     forest.carry_up(G, everything)
 
-    k, w, at = _scale(journey), steps.w(everything), forest.splits
-    score = -G * w
-    gain = np.full(len(G), np.nan)
-    gain[at] = k * (score[forest.left[at]] + score[forest.right[at]] - score[at])
+    k, w = _scale(journey), steps.w(everything)
+    gain = k * forest.gains(-G * w, everything)
     return HeldOut(forest, k, rows, G, w, gain)
 
 
@@ -118,7 +116,7 @@ def _scale(journey: Journey) -> float:
     return float(stored[0] / closest[0])
 
 
-def require_known_g(model: Model, steps: Steps) -> None:
+def require_known_g(model: ModelLike, steps: Steps) -> None:
     forest = steps.forest
     if forest.objective not in KNOWN or _has_custom_objective(model, steps):
         name = "a custom objective" if forest.objective in KNOWN else forest.objective
@@ -133,7 +131,7 @@ def require_known_g(model: Model, steps: Steps) -> None:
         )
 
 
-def _has_custom_objective(model: Model, steps: Steps) -> bool:
+def _has_custom_objective(model: ModelLike, steps: Steps) -> bool:
     """`xgb.train` records one as squared error, whose h would be the same in every round."""
     forest = steps.forest
     if callable(getattr(model, "objective", None)):
@@ -144,7 +142,7 @@ def _has_custom_objective(model: Model, steps: Steps) -> bool:
     counts_rows = (roots == roots.round()).all()
     # A file forgets subsample, under which weighted covers go up as often as down.
     falls, rises = (np.diff(roots) < 0).sum(), (np.diff(roots) > 0).sum()
-    mostly_falls = falls > 3 * rises + 4
+    mostly_falls = falls > 3 * rises + 4  # more than chance gives, even in a few rounds
     return not counts_rows and bool(mostly_falls)
 
 

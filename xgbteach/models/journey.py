@@ -61,10 +61,10 @@ class Journey:
         y: Any,
         options: RowOptions,
         scale_pos_weight: float,
-        labels: Labels | None = None,
+        categories: Labels | None = None,
     ) -> None:
         self.forest = forest
-        self.rows = rows = Rows(forest, X, options.missing, labels)
+        self.rows = rows = Rows(forest, X, options.missing, categories)
         self.objective = KNOWN.get(forest.objective)
         self.y = None if y is None or not self.objective else self._checked(rows.per_row(y, "y"))
 

@@ -11,7 +11,7 @@ from .files import read_model_file
 from .forest import Forest
 
 # In quotes, because naming XGBModel imports scikit-learn, which takes over a second.
-Model: TypeAlias = "xgb.Booster | xgb.XGBModel | str | PathLike[str]"
+ModelLike: TypeAlias = "xgb.Booster | xgb.XGBModel | str | PathLike[str]"
 
 MODEL_SUFFIXES = (".json", ".ubj", ".model", ".bin", ".bst", ".xgb")
 NOT_FITTED = "This model is not fitted yet: call fit or xgb.train first."
@@ -21,13 +21,18 @@ HOLDS_ONE = ("best_estimator_", "estimator_", "regressor_", "estimator")
 HOLDS_MANY = ("calibrated_classifiers_", "estimators_")
 
 
-def read_forest(model: Model) -> Forest:
+def read_forest(model: ModelLike) -> Forest:
     if isinstance(model, str | PathLike):
-        model = read_model_file(Path(model).expanduser())
+        return _from_file(model)
     return Forest(as_booster(model))
 
 
-def read_round(model: Model, tree: int) -> tuple[Forest, int]:
+def _from_file(path: str | PathLike[str]) -> Forest:
+    """A Forest checks the shape of every tree, which XGBoost does not."""
+    return Forest(_with_trees(read_model_file(Path(path).expanduser())))
+
+
+def read_round(model: ModelLike, tree: int) -> tuple[Forest, int]:
     """Only the round that holds `tree`, and the tree's place in it. The rest is never read."""
     booster = as_booster(model)
     rounds = booster.num_boosted_rounds()
@@ -41,9 +46,12 @@ def read_round(model: Model, tree: int) -> tuple[Forest, int]:
     return Forest(booster[round_ : round_ + 1]), place
 
 
-def as_booster(model: Model) -> xgb.Booster:
+def as_booster(model: ModelLike) -> xgb.Booster:
     """The booster in `model`, which is sure to be fitted and to have trees."""
-    booster = any_booster(model)
+    return _with_trees(any_booster(model))
+
+
+def _with_trees(booster: xgb.Booster) -> xgb.Booster:
     try:
         config = booster.save_config()
     except xgb.core.XGBoostError:
@@ -56,11 +64,11 @@ def as_booster(model: Model) -> xgb.Booster:
     return booster
 
 
-def any_booster(model: Model) -> xgb.Booster:
+def any_booster(model: ModelLike) -> xgb.Booster:
     if isinstance(model, xgb.Booster):
         return model
     if isinstance(model, str | PathLike):
-        return read_forest(model).booster  # a Forest checks the shape of every tree
+        return _from_file(model).booster
     if not isinstance(model, xgb.XGBModel):
         raise TypeError(_not_a_model(model))
     if not model.__sklearn_is_fitted__():

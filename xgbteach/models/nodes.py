@@ -4,6 +4,8 @@ from ..core.nodes import Node, read_tree
 from .categories import Labels
 from .forest import Forest
 
+BEYOND_ALL = 3e38  # to part only the blanks, XGBoost stores a threshold at the end of float32
+
 
 def tree_nodes(forest: Forest, tree: int, labels: Labels | None = None) -> Node:
     """The root of `tree`. `labels` names its categories."""
@@ -12,7 +14,7 @@ def tree_nodes(forest: Forest, tree: int, labels: Labels | None = None) -> Node:
     for node in root.splits():
         if node.feature in flags and 0 < node.value <= 1:
             node.categories = ["True"]
-        elif node.categories is None and abs(node.value) > 3e38:  # beyond every float32
+        elif node.categories is None and abs(node.value) > BEYOND_ALL:
             node.parts_blanks = True
     return root
 

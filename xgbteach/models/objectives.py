@@ -8,8 +8,6 @@ from ..core.objectives import LOGISTIC, SQUARED_ERROR, Objective
 class Softmax:
     """Each class has its own trees and margin. Together the margins give the probabilities."""
 
-    name = "multi:softprob"
-
     def margin(self, base_score: np.ndarray) -> np.ndarray:
         return base_score
 

@@ -8,16 +8,15 @@ import pandas as pd
 
 from ..core import formulas
 from ..core.objectives import SQUARED_ERROR
-from .categories import Labels
 from .equations import ROUNDING
 from .journey import Journey, RowOptions, Visit, split_params
-from .load import Model, read_forest
+from .load import ModelLike, read_forest
 from .steps import Steps
 
 ROW_ROUNDING = 5e-7  # how far float32 can move one row's g or h, as a share of its size
 
 
-def replay(model: Model, X: Any, y: Any, **params: Any) -> pd.DataFrame:
+def replay(model: ModelLike, X: Any, y: Any, **params: Any) -> pd.DataFrame:
     """A row for each node, recomputed from the rows. `agrees` says that XGBoost stored the same.
 
     `params` supplies what the model does not remember: `sample_weight`, `base_margin` and
@@ -50,6 +49,15 @@ class NodeSums:
 
 
 @dataclass(frozen=True)
+class Slack:
+    """For each node, how far float32 can have moved XGBoost's numbers from ours."""
+
+    cover: np.ndarray
+    step: np.ndarray
+    score: np.ndarray
+
+
+@dataclass(frozen=True)
 class Rebuilt:
     """The nodes `entries` of the forest, worked out from the rows."""
 
@@ -63,39 +71,40 @@ class Rebuilt:
 class Replayer:
     """A model with its training rows."""
 
-    def __init__(
-        self, steps: Steps, X: Any, y: Any, options: RowOptions, labels: Labels | None = None
-    ) -> None:
+    def __init__(self, steps: Steps, X: Any, y: Any, options: RowOptions) -> None:
         self.forest, self.settings, self.rate = steps.forest, steps.settings, steps.rate
-        self.journey = Journey(self.forest, X, y, options, self.settings.scale_pos_weight, labels)
+        self.journey = Journey(self.forest, X, y, options, self.settings.scale_pos_weight)
         self.h_is_exact = self.journey.objective is SQUARED_ERROR
 
     def rounds(self, first: int, stop: int) -> Rebuilt:
         """Rebuild the trees of the rounds from `first` up to `stop`."""
-        forest, settings = self.forest, self.settings
-        entries = forest.entries(first, stop)
-        sums = self._sums(first, stop)
-        forks = forest.forks[entries]
-        left = np.where(forks, forest.left[entries] - entries.start, 0)
-        right = np.where(forks, forest.right[entries] - entries.start, 0)
+        forest = self.forest
+        entries, sums = forest.entries(first, stop), self._sums(first, stop)
+        forks, (left, right) = forest.forks[entries], forest.children(entries)
 
-        step = formulas.best_step(sums.G, sums.H, settings)
-        score = formulas.score(sums.G, sums.H, settings)
-        gain, leaf = score[left] + score[right] - score, self.rate * step
+        step = formulas.best_step(sums.G, sums.H, self.settings)
+        score = formulas.score(sums.G, sums.H, self.settings)
+        gain, leaf = forest.gains(score, entries), self.rate * step
 
-        # XGBoost rounds to float32, so a gain is only as exact as the three scores it comes from.
-        h_rounding = 0 if self.h_is_exact else sums.rounding
-        drift = sums.rounding + abs(step) * h_rounding  # of G, with what H's rounding amounts to
-        score_slack = ROUNDING * score + 2 * abs(step) * drift
-        gain_slack = score_slack + score_slack[left] + score_slack[right]
-        step_slack = ROUNDING * abs(step) + drift / (sums.H + settings.reg_lambda + 1e-16)
-
-        cover_agrees = abs(sums.H - forest.cover[entries]) <= ROUNDING * sums.H + h_rounding
+        slack = self._slack(sums, step, score)
+        cover_agrees = abs(sums.H - forest.cover[entries]) <= slack.cover
+        leaf_agrees = abs(leaf - forest.value[entries]) <= self.rate * slack.step
+        gain_slack = slack.score + slack.score[left] + slack.score[right]
         gain_agrees = abs(gain - forest.gain[entries]) <= gain_slack
         gain_agrees &= cover_agrees[left] & cover_agrees[right]
-        leaf_agrees = abs(leaf - forest.value[entries]) <= self.rate * step_slack
+
         agrees = cover_agrees & np.where(forks, gain_agrees, leaf_agrees)
         return Rebuilt(entries, sums, np.where(forks, gain, leaf), cover_agrees, agrees)
+
+    def _slack(self, sums: NodeSums, step: np.ndarray, score: np.ndarray) -> Slack:
+        """Each number has its own rounding, and that of the rows' g and h which went into it."""
+        of_H = 0 if self.h_is_exact else sums.rounding
+        of_G = sums.rounding + abs(step) * of_H  # with what H's rounding amounts to
+        return Slack(
+            cover=ROUNDING * sums.H + of_H,
+            step=ROUNDING * abs(step) + of_G / formulas.curvature(sums.H, self.settings),
+            score=ROUNDING * score + 2 * abs(step) * of_G,
+        )
 
     def _sums(self, first: int, stop: int) -> NodeSums:
         entries = self.forest.entries(first, stop)

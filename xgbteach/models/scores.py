@@ -8,10 +8,10 @@ from ..core.metrics import METRICS, Scores, feature_names, from_totals, ranks, s
 from ..core.nodes import named
 from .categories import category_labels
 from .forest import Forest
-from .load import Model, any_booster, as_booster, read_forest
+from .load import ModelLike, any_booster, as_booster, read_forest
 
 
-def importance(model: Model) -> pd.DataFrame:
+def importance(model: ModelLike) -> pd.DataFrame:
     """XGBoost's five scores for every feature, in column order. An unused feature scores 0."""
     booster = any_booster(model)
     try:
@@ -22,7 +22,7 @@ def importance(model: Model) -> pd.DataFrame:
     return pd.DataFrame(scores, pd.Index(feature_names(booster), name="feature"), copy=False)
 
 
-def splits(model: Model) -> pd.DataFrame:
+def splits(model: ModelLike) -> pd.DataFrame:
     """A row for each split of each tree. Grouping it by feature gives `importance`."""
     forest = read_forest(model)
     at, labels = forest.splits, category_labels(forest.booster)

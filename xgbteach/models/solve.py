@@ -12,6 +12,11 @@ import numpy as np
 from .equations import ROUNDING, SIGNS, Equations, Guess
 from .proposals import Proposals, for_eta, for_lambda, for_lambda_and_bonus, for_lambda_and_eta
 
+WITNESSES, SHARE_OF_WITNESSES = 3, 0.05  # splits that must confirm a value, where others miss it
+ROUGHLY, CLOSELY = 20, 0.5  # errors, in units of float32's rounding
+DECIMALS = range(12)
+SUREST = 9  # splits whose middle proposal is taken for α
+
 
 def solve(splits: Equations, first: Guess, told: Collection[str]) -> Guess:
     """Improve on `first` until it fits every split, or nothing helps. `told` fields stay."""
@@ -32,41 +37,48 @@ def solve(splits: Equations, first: Guess, told: Collection[str]) -> Guess:
 
 def _vote(splits: Equations, guess: Guess, proposals: Proposals) -> Guess:
     """The proposal that the splits agree on, or else `guess` again."""
-    if len(next(iter(proposals.values()))) < 2:
-        return guess
     proposals = {name: np.maximum(values, 0) for name, values in proposals.items()}
-    # Every proposal meets every split at once. No split can count as more than one miss.
-    every = replace(guess, **{name: v[:, None, None] for name, v in proposals.items()})
-    misses = np.fmin(abs(splits.error(every)), 1).sum(axis=1)
+    if any(len(values) < 2 for values in proposals.values()):
+        return guess
     # The best proposal could owe its place to its own split alone. The second best cannot.
-    second = np.argsort(misses)[1]
-    better = replace(guess, **{name: float(v[second]) for name, v in proposals.items()})
+    second = np.argsort(_misses(splits, guess, proposals))[1]
+    better = replace(guess, **{name: float(values[second]) for name, values in proposals.items()})
 
     fitted, unknowns = splits.fits(better).sum(), len(proposals)
     gained = fitted - splits.fits(guess).sum()
     if fitted == len(splits):
-        return better if gained > unknowns else guess
-    # Among clipped splits, a few can agree on a wrong value by chance.
-    return better if gained >= max(3 * unknowns, 0.05 * len(splits)) else guess
+        is_confirmed = gained > unknowns
+    else:  # among clipped splits, a few can agree on a wrong value by chance
+        is_confirmed = gained >= max(WITNESSES * unknowns, SHARE_OF_WITNESSES * len(splits))
+    return better if is_confirmed else guess
+
+
+def _misses(splits: Equations, guess: Guess, proposals: Proposals) -> np.ndarray:
+    """For each proposal, how many splits it misses. A near miss counts as a part of one."""
+    # With two more axes, for the splits and their three nodes, all proposals are tried at once.
+    stacked = {name: values.reshape(-1, 1, 1) for name, values in proposals.items()}
+    errors = abs(splits.error(replace(guess, **stacked)))
+    return np.fmin(errors, 1).sum(axis=1)
 
 
 def _shortest(splits: Equations, guess: Guess, solved: list[str]) -> Guess:
     """Each value with as few decimals as fit as well, since people type 0.1 and not 0.0999999."""
     if not solved:
         return guess
-    splits = splits[splits.fits(guess, within=20)]
+    splits = splits[splits.fits(guess, within=ROUGHLY)]
     guess = _refined(splits, guess, solved)
-    close = splits.fits(guess, within=0.5).sum()
-    while solved:
-        name, *solved = solved
-        shorter = _roundings(splits, guess, name, solved)
-        guess = next((one for one in shorter if splits.fits(one, within=0.5).sum() >= close), guess)
+    needed = splits.fits(guess, within=CLOSELY).sum()
+    for place, name in enumerate(solved):
+        for rounded in _roundings(splits, guess, name, free=solved[place + 1 :]):
+            if splits.fits(rounded, within=CLOSELY).sum() >= needed:
+                guess = rounded
+                break
     return guess
 
 
 def _roundings(splits: Equations, guess: Guess, name: str, free: list[str]) -> Iterator[Guess]:
     """`guess` with `name` rounded to 0, 1, 2… decimals, and the `free` values fitted to that."""
-    for decimals in range(12):
+    for decimals in DECIMALS:
         rounded = replace(guess, **{name: round(getattr(guess, name), decimals)})
         if rounded.eta > 0:
             yield _refined(splits, rounded, free)
@@ -92,15 +104,15 @@ def solve_alpha(splits: Equations, guess: Guess, alpha: float) -> float:
     splits = splits[splits.fits(guess) & (splits.weight != 0).all(axis=1)]
     if len(splits) < 2:
         return alpha
-    moved = -splits.steps(guess) * (splits.cover + guess.reg_lambda)
+    moved = guess.G(splits.steps(guess), splits.cover)
     proposals = -(moved @ SIGNS) / (np.sign(moved) @ SIGNS)
     slack = ROUNDING * abs(moved).sum(axis=1)
 
     def support(value: float) -> int:
         return int((abs(proposals - value) <= slack).sum())
 
-    surest = proposals[np.argsort(slack)[:9]]
+    surest = proposals[np.argsort(slack)[:SUREST]]
     found = max(0.0, float(np.median(surest)))
-    candidates = [alpha, *(round(found, decimals) for decimals in range(9))]
+    candidates = [alpha, *(round(found, decimals) for decimals in DECIMALS)]
     best = max(candidates, key=support)  # of equally good ones, the earliest
     return best if support(best) > len(splits) / 2 else alpha

@@ -12,11 +12,9 @@ from ..core.settings import Settings, one_spelling
 from .equations import Equations, Guess
 from .forest import Forest
 from .solve import solve, solve_alpha
+from .stored import capped_nodes, leaves_with_eta, rates_shown, sample_of_splits
 
-SAMPLE = 300  # splits that settings are solved from
 SOLVABLE = ("reg_lambda", "reg_alpha", "eta")
-# Up to XGBoost 3.3 these objectives replace each leaf's value after the tree has grown.
-REPLACE_LEAVES = ("reg:absoluteerror", "reg:quantileerror")
 
 
 class Steps:
@@ -26,18 +24,21 @@ class Steps:
         self.forest = forest
         self.recorded = Settings.of(forest.booster, params)
         self.told = one_spelling(params).keys() & set(SOLVABLE)
-        self.has_eta, eta = self._read_leaves()
+        self.has_eta = leaves_with_eta(forest)
+        self.capped = capped_nodes(forest, self.has_eta)
+        self.sample = self.equations(sample_of_splits(forest, self.capped))
 
-        self.capped = self._capped()
-        self.sample = self.equations(self._sample())
-        self.guess = solve(self.sample, self._first_guess(eta), self.told)
-        alpha = self.recorded.reg_alpha
+        known = self.recorded
+        if "eta" not in self.told:
+            known = _with_rate_shown(known, rates_shown(forest, self.has_eta))
+        self.guess = solve(self.sample, _first_guess(self.sample, known), self.told)
+
+        self.settings = replace(known, reg_lambda=self.guess.reg_lambda)
+        if known.eta:
+            self.settings = replace(self.settings, eta=self.guess.eta)
         if "reg_alpha" not in self.told:
-            alpha = solve_alpha(self.sample, self.guess, alpha)
-        eta = self.guess.eta if eta else 0  # a guess divides by its rate, so it is never 0
-        self.settings = replace(
-            self.recorded, reg_lambda=self.guess.reg_lambda, eta=eta, reg_alpha=alpha
-        )
+            alpha = solve_alpha(self.sample, self.guess, known.reg_alpha)
+            self.settings = replace(self.settings, reg_alpha=alpha)
 
     @property
     def solved(self) -> dict[str, float]:
@@ -52,11 +53,10 @@ class Steps:
 
     def w(self, at: Any) -> np.ndarray:
         """The steps of the entries `at`, before the learning rate."""
-        return self._weight(at) / np.where(self.has_eta[at], self.guess.eta, 1)
+        return self.guess.step(self._weight(at), self.has_eta[at])
 
     def G(self, at: Any) -> np.ndarray:
-        """With reg_alpha, this is G after α has moved it towards 0."""
-        return -self.w(at) * (self.forest.cover[at].astype(float) + self.guess.reg_lambda)
+        return self.guess.G(self.w(at), self.forest.cover[at].astype(float))
 
     def fits(self, at: np.ndarray) -> np.ndarray:
         """Whether the steps and covers give the gains that the splits `at` store."""
@@ -77,56 +77,21 @@ class Steps:
         cover, gain = forest.cover[nodes].astype(float), forest.gain[at].astype(float)
         return Equations(self._weight(nodes), self.has_eta[nodes], cover, gain)
 
-    def _read_leaves(self) -> tuple[np.ndarray, float]:
-        """Which nodes store their step with the learning rate in it, and the rate to start from.
-
-        Up to XGBoost 3.4, the leaves of hist and approx do. Any other leaf shows the rate, as its
-        value divided by its step.
-        """
-        forest, eta = self.forest, self.recorded.eta
-        leaves = ~forest.forks & (forest.depth >= 0) & (forest.base_weight != 0)
-        has_eta = leaves & (forest.base_weight == forest.value)
-        others = np.flatnonzero(leaves & ~has_eta)[:SAMPLE]
-        shown = forest.value[others].astype(float) / forest.base_weight[others] * forest.parallel
-
-        if forest.objective in REPLACE_LEAVES and not np.allclose(shown, shown[:1], rtol=1e-5):
-            return leaves, eta
-        if len(shown) and "eta" not in self.told and not np.isclose(shown[0], eta, rtol=1e-6):
-            eta = float(f"{shown[0]:.7g}")
-        return has_eta, eta
-
     def _weight(self, at: Any) -> np.ndarray:
         """The trees of a forest share the learning rate, and that sharing is undone here."""
         sharing = np.where(self.has_eta[at], self.forest.parallel, 1)
         return self.forest.base_weight[at].astype(float) * sharing
 
-    def _first_guess(self, eta: float) -> Guess:
-        guess = Guess(self.recorded.reg_lambda, eta or 1)
-        if not self.recorded.reg_alpha:
-            return guess
-        bounded = replace(guess, bonus=2 * self.recorded.reg_alpha)
-        return max(guess, bounded, key=lambda each: self.sample.fits(each).sum())
 
-    def _sample(self) -> np.ndarray:
-        """Different splits: the smallest, where λ matters most, and others from every part."""
-        forest, at = self.forest, self.forest.splits
-        capped = self.capped[at] | self.capped[forest.left[at]] | self.capped[forest.right[at]]
-        if not capped.all():
-            at = at[~capped]
-        if len(at) > SAMPLE:
-            size = np.minimum(forest.cover[forest.left[at]], forest.cover[forest.right[at]])
-            smallest = np.argpartition(size, SAMPLE // 3)[: SAMPLE // 3]
-            spread = np.random.default_rng(0).integers(len(at), size=SAMPLE - len(smallest))
-            at = at[np.concatenate([smallest, spread])]
-        _, one_of_each = np.unique(forest.gain[at], return_index=True)
-        return at[one_of_each]
+def _with_rate_shown(recorded: Settings, rates: np.ndarray) -> Settings:
+    if len(rates) and not np.isclose(rates[0], recorded.eta, rtol=1e-6):
+        return replace(recorded, eta=float(f"{rates[0]:.7g}"))
+    return recorded
 
-    def _capped(self) -> np.ndarray:
-        """The nodes that max_delta_step seems to have clipped: many share the largest step."""
-        size = abs(self.forest.base_weight)
-        capped = np.zeros(len(size), bool)
-        for kind in (self.has_eta, ~self.has_eta):
-            largest = kind & (size == size[kind].max(initial=0))
-            if len(np.unique(self.forest.cover[largest])) > 2 or largest.sum() > 12:
-                capped |= largest
-        return capped
+
+def _first_guess(sample: Equations, known: Settings) -> Guess:
+    guess = Guess(known.reg_lambda, known.eta or 1)  # a guess divides by its rate
+    if not known.reg_alpha:
+        return guess
+    bounded = replace(guess, bonus=2 * known.reg_alpha)
+    return max(guess, bounded, key=lambda each: sample.fits(each).sum())

@@ -1,1 +1,1 @@
-"""One file per figure: its controls, and the HTML for each state of them."""
+"""Each figure's controls and its markup for a state, and the parts that several figures share."""

@@ -55,7 +55,7 @@ def be_the_tree(
 
     controls = [*root.controls(at_chosen=False), Control("xgboost", "hidden", ["hidden", "shown"])]
     caption = "The gain of each cut that the root could make."
-    return Scene(caption, [view], controls, 470, reset=True, example=lambda: rows)
+    return Scene(caption, [view], controls, height=470, reset=True, example=lambda: rows)
 
 
 def _note(root: RootCuts, mine: Cut, shown: bool) -> Markup:
@@ -87,12 +87,12 @@ def _curve(root: RootCuts, name: str, mine: Cut, shown: bool, gains: Span, size:
     plot = Plot(
         (0, len(own) + 1),
         (gains[0] - room, gains[1]),
-        size,
-        262,
-        html("gain of a cut on {}", feature_title(feature, name)),
-        "cut",
-        {place: str(place) for place in places if len(own) < 20 or place % 5 == 0},
-        ticks(gains),
+        width=size,
+        height=262,
+        title=html("gain of a cut on {}", feature_title(feature, name)),
+        across="cut",
+        xticks={place: str(place) for place in places if len(own) < 20 or place % 5 == 0},
+        yticks=ticks(gains),
     )
     plot.level(0)
     for place, cut in zip(places, own):
@@ -112,6 +112,6 @@ def _curve(root: RootCuts, name: str, mine: Cut, shown: bool, gains: Span, size:
         styles = label_styles(example)
         for place, row in enumerate(root.in_order(own[0])):
             plot.dot(place + 0.5, gains[0] - room / 2, style=styles[row])
-        plot.text(0, plot.ys[0], label_key(example), "start", (0, 30), "xt-small")
+        plot.text(0, plot.ys[0], label_key(example), anchor="start", shift=(0, 30), kind="xt-small")
     listed = f": {', '.join(num(cut.gain) for cut in own)}" if shown else ""
     return plot.svg(f"The gains of the cuts on {name}{listed}")

@@ -10,8 +10,8 @@ from ..core.objectives import LOGISTIC, SQUARED_ERROR
 from ..core.toy import CLASSIFIER
 from ..core.trace import Model
 from ..draw.colours import tint
-from ..draw.layout import sizes_of
 from ..draw.markup import html, tag
+from ..draw.node_words import sizes_of
 from ..draw.plots import Plot
 from ..draw.rows import aligned, g_and_h, holders, rows_table, scrolling
 from ..draw.text import count, joined, num
@@ -72,14 +72,25 @@ def boosting(data_seed: int = 0, label_seed: int = 0, *, example: Example | None
     caption = "One round of boosting: the rows before it, its tree, and the scores up to it."
     controls = [Control("rounds", 1, ROUNDS), objective]
     return Scene(
-        caption, [view], controls, still_height(rows, 510, more_columns=1), example=lambda: rows
+        caption,
+        [view],
+        controls,
+        height=still_height(rows, 510, more_columns=1),
+        example=lambda: rows,
     )
 
 
 def _by_round(title: str, top: float) -> Plot:
     """Rounds go on a log scale, as most happens early."""
     ticks = {float(np.log(tick)): str(tick) for tick in (1, 10, 100)}
-    return Plot((-0.3, float(np.log(LAST))), (0, 1.1 * top or 1), 196, 130, title, xticks=ticks)
+    return Plot(
+        (-0.3, float(np.log(LAST))),
+        (0, 1.1 * top or 1),
+        width=196,
+        height=130,
+        title=title,
+        xticks=ticks,
+    )
 
 
 def _drawn(rounds: int) -> np.ndarray:
@@ -92,7 +103,7 @@ def _cover_plot(model: Model, rounds: int) -> Markup:
     covers = [model.roots[round_ - 1].cover for round_ in drawn]
     plot = _by_round("root cover, by round", rows)
     plot.level(rows, "xt-dashed")
-    plot.text(plot.xs[1], rows, "rows", "end", (0, 13), "xt-small")
+    plot.text(plot.xs[1], rows, "rows", anchor="end", shift=(0, 13), kind="xt-small")
     plot.line(np.log(drawn), covers)
     plot.dot(np.log(rounds), covers[-1])
     return plot.svg(f"The root's cover goes from {num(covers[0])} to {num(covers[-1])}")

@@ -12,9 +12,10 @@ from ..core.trace import Model, Tree
 from ..draw.dots import label_styles
 from ..draw.markup import html, tag, together
 from ..draw.plots import Plot, Span, padded, round_values
-from ..draw.text import num, printed, shortened
+from ..draw.text import num, printed, settled, shortened
 from ..draw.working import equals, sum_line, working_box
-from .inputs import chosen, setting_control
+from .controls import setting_control
+from .inputs import chosen
 from .scene import Control, Scene
 
 
@@ -70,7 +71,7 @@ def bowl(leaf: str | None = None, *, example: Example | None = None) -> Scene:
 
     controls = [Control("step", opening, sorted({*stops, *bottoms})), penalty]
     caption = f"The errors that a step leaves ({leaf}), and how the loss changes with the step."
-    return Scene(caption, [view], controls, 420, reset=True, example=lambda: rows)
+    return Scene(caption, [view], controls, height=420, reset=True, example=lambda: rows)
 
 
 def _members(tree: Tree, leaf: str) -> np.ndarray:
@@ -90,11 +91,11 @@ def _rows_plot(tree: Tree, rows: np.ndarray, step: float, steps: Span) -> Markup
     plot = Plot(
         (-0.7, len(rows) - 0.3),
         padded([*example.y, *limits], 0.03),
-        310,
-        260,
-        f"{shortened(example.target, 10)}, and each error in grey",
-        "row",
-        {place: str(row) for place, row in enumerate(rows.tolist())},
+        width=310,
+        height=260,
+        title=f"{shortened(example.target, 10)}, and each error in grey",
+        across="row",
+        xticks={place: str(row) for place, row in enumerate(rows.tolist())},
         right=44,
     )
     plot.level(start, "xt-dashed")
@@ -103,9 +104,9 @@ def _rows_plot(tree: Tree, rows: np.ndarray, step: float, steps: Span) -> Markup
         plot.line((place, place), (guess, example.y[row]), "xt-error")
         plot.dot(place, example.y[row], style=styles[row])
     plot.level(guess, "")
-    plot.text(plot.xs[1], guess, "guess", "start", (4, 4), "xt-strong")
+    plot.text(plot.xs[1], guess, "guess", anchor="start", shift=(4, 4), kind="xt-strong")
     if abs(plot.y(guess) - plot.y(start)) > 13:
-        plot.text(plot.xs[1], start, "start", "start", (4, 4), "xt-small")
+        plot.text(plot.xs[1], start, "start", anchor="start", shift=(4, 4), kind="xt-small")
     return plot.svg(f"The rows' labels. The guess is {num(guess)}, and began at {num(start)}.")
 
 
@@ -117,11 +118,20 @@ def draw_curve(plot: Plot, own: Bowl, kind: str = "") -> None:
 
 
 def _bowl_plot(own: Bowl, symbols: Symbols, step: float, steps: Span, deepest: float) -> Markup:
-    plot = Plot(steps, (-1.7 * deepest, 1.1 * deepest), 400, 260, "change in loss", "step")
+    plot = Plot(
+        steps,
+        (-1.7 * deepest, 1.1 * deepest),
+        width=400,
+        height=260,
+        title="change in loss",
+        across="step",
+    )
     plot.level(0)
     _draw_slope(plot, own, symbols)
     curvature = f"curvature {symbols.curvature} = {num(own.curvature)}"
-    plot.text(steps[1], plot.ys[1], curvature, "end", (0, -10), "xt-second xt-strong")
+    plot.text(
+        steps[1], plot.ys[1], curvature, anchor="end", shift=(0, -10), kind="xt-second xt-strong"
+    )
 
     draw_curve(plot, own)
     plot.line((own.bottom, own.bottom), (0, -own.depth), "xt-dashed")
@@ -145,13 +155,15 @@ def _draw_slope(plot: Plot, own: Bowl, symbols: Symbols) -> None:
     plot.line(ends, own.slope * ends, "xt-dashed xt-first")
     words = f"slope {symbols.slope} = {num(own.slope)}"
     anchor, shift = ("end", (-6, 14)) if own.slope <= 0 else ("start", (6, 14))
-    plot.text(named_at, own.slope * named_at, words, anchor, shift, "xt-first xt-strong")
+    plot.text(
+        named_at, own.slope * named_at, words, anchor=anchor, shift=shift, kind="xt-first xt-strong"
+    )
 
 
 def _draw_step(plot: Plot, own: Bowl, step: float) -> None:
     """The learner's step, with what the curvature has added to the straight line there."""
     if own.change(step) > plot.ys[1]:
-        plot.text(step, plot.ys[1], "↑", "middle", (0, 14), "xt-star")
+        plot.text(step, plot.ys[1], "↑", shift=(0, 14), kind="xt-star")
         return
     straight = max(own.slope * step, plot.ys[0])
     plot.line((step, step), (straight, own.change(step)), "xt-second xt-bold")
@@ -160,18 +172,27 @@ def _draw_step(plot: Plot, own: Bowl, step: float) -> None:
 
 def _name_the_bottom(plot: Plot, own: Bowl) -> None:
     if not own.depth:
-        plot.text(0, 0, "best step 0: the errors cancel", "middle", (0, 36), "xt-strong")
+        plot.text(0, 0, "best step 0: the errors cancel", shift=(0, 36), kind="xt-strong")
         return
     anchor, way = ("start", 1) if own.bottom > 0 else ("end", -1)  # words lead away from step 0
-    plot.text(own.bottom, 0, f"best step {num(own.bottom)}", "middle", (0, -9), "xt-strong")
-    plot.text(2 * own.bottom, 0, "twice as far", anchor, (5 * way, 16), "xt-small")
-    plot.text(own.bottom, -own.depth, f"depth {num(own.depth)}", anchor, (8 * way, 19), "xt-strong")
+    plot.text(own.bottom, 0, f"best step {num(own.bottom)}", shift=(0, -9), kind="xt-strong")
+    plot.text(
+        2 * own.bottom, 0, "twice as far", anchor=anchor, shift=(5 * way, 16), kind="xt-small"
+    )
+    plot.text(
+        own.bottom,
+        -own.depth,
+        f"depth {num(own.depth)}",
+        anchor=anchor,
+        shift=(8 * way, 19),
+        kind="xt-strong",
+    )
 
 
 def _formula(own: Bowl, symbols: Symbols, step: float) -> Markup:
     straight = own.slope * step
     curved = own.change(step) - straight
-    change = round(own.change(step), 12)
+    change = settled(own.change(step))
     return sum_line(
         html(
             '<span>change = <span class="xt-first">{} × step</span> + '

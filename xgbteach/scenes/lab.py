@@ -9,9 +9,10 @@ from ..core.metrics import stored_scores
 from ..core.trace import Model
 from ..draw.markup import html, tag
 from ..draw.rows import g_and_h, holders, rows_table, scrolling
-from ..draw.scatter import scatter
+from ..draw.scatter import draggable_scatter
 from . import what_if
-from .inputs import Plots, chosen, depth_control, with_stop
+from .controls import Plots, depth_control, with_stop
+from .inputs import chosen
 from .linked import linked_view, still_height
 from .scene import Control, Scene, link
 from .stopping import growth_note, leaf_reasons
@@ -81,13 +82,15 @@ def lab(
         ]
         side = [
             scrolling(rows_table(now, g_and_h(tree), labels=labels, attributes=marks)),
-            scatter(tree, plots.axes[plot], unedited=original),
+            draggable_scatter(tree, plots.axes[plot], original),
         ]
         hint = [_invitation(original, offline), tag("p", HINT, class_="xt-soft")]
         return linked_view(tree, scores, reasons, note=note, side=side, hint=hint, before=before)
 
     caption = "The rows, the tree that XGBoost grows from them, and each feature's five metrics."
-    return Scene(caption, [view], controls, still_height(opening, 510), reset=True, example=rows)
+    return Scene(
+        caption, [view], controls, height=still_height(opening, 510), reset=True, example=rows
+    )
 
 
 def _seed_control(name: str, seed: int, example: Example | None) -> Control:

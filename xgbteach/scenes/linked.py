@@ -11,9 +11,10 @@ from ..core.nodes import Node
 from ..core.trace import Model, Tree
 from ..draw.layout import extent, lay_out
 from ..draw.markup import Content, classes, html, tag, together
+from ..draw.node_words import pick_of
 from ..draw.scores import Score, scores_table
 from ..draw.text import cells, num, width
-from ..draw.tree import tree_svg
+from ..draw.tree import pickable, tree_svg
 from ..draw.working import metric_working, node_working, panel, terms_of, working_box
 
 PICK = html(
@@ -78,12 +79,12 @@ def linked_view(
             panels.append(panel(f"f{feature}.{metric.name}", working))
     for node in tree.root.walk():
         why = tag("p", f"It {reasons[node.id]}.", class_="xt-soft") if node.id in reasons else None
-        panels.append(panel(f"n{node.id}", node_working(node, settings), why))
+        panels.append(panel(pick_of(node.id), node_working(node, settings), why))
 
-    table = scores_table(example.names, scores, partial(_pickable, before=before or scores))
+    table = scores_table(example.names, scores, partial(_pickable_score, before=before or scores))
     boxes = lay_out(tree.root)
     tree_width = round(extent(boxes)[0])
-    drawing = tree_svg(boxes, blanks=example.features_with_blanks)
+    drawing = tree_svg(boxes, action=pickable, blanks=example.features_with_blanks)
     beside = fits_beside(example, tree_width, more_columns)
     layout = tag(
         "div",
@@ -95,7 +96,7 @@ def linked_view(
     return together(tag("p", note, class_="xt-note"), layout, working_box(panels))
 
 
-def _pickable(score: Score, before: Scores) -> Markup:
+def _pickable_score(score: Score, before: Scores) -> Markup:
     """A score that differs from the one `before` shows its old value in place of its bar."""
     old = num(before[score.measure][score.feature])
     under, spoken, kind = score.bar, score.spoken, None

@@ -15,7 +15,8 @@ from ..draw.markup import html
 from ..draw.scatter import scatter
 from ..draw.text import magnitude, num
 from ..draw.working import split_name
-from .inputs import Plots, chosen, setting_control
+from .controls import Plots, setting_control
+from .inputs import chosen
 from .linked import linked_view, still_height
 from .scene import Scene
 from .stopping import growth_note, leaf_reasons
@@ -83,7 +84,7 @@ def regularise(data_seed: int = 0, label_seed: int = 0, *, example: Example | No
     ]
     caption = "How three parameters remove splits and move the metrics."
     height = still_height(rows, 520)
-    return Scene(caption, [view], controls, height, reset=True, example=lambda: rows)
+    return Scene(caption, [view], controls, height=height, reset=True, example=lambda: rows)
 
 
 def _gammas(usual: Tree) -> list[float]:

@@ -43,32 +43,47 @@ def s_curve(*, example: Example | None = None) -> Scene:
         Control("row", int(rows.y.argmax()), range(len(rows))),
     ]
     caption = "The rows on the curve from margin to probability, and the cover that they add up to."
-    return Scene(caption, [view], controls, 430, reset=True, example=lambda: rows)
+    return Scene(caption, [view], controls, height=430, reset=True, example=lambda: rows)
 
 
 def _curve_plot(tree: Tree, row: int, reach: float) -> Markup:
     example = tree.example
     margin, p, h = (float(values[row]) for values in (tree.margin, tree.prediction, tree.h))
     chances = {0: "0", 0.5: "0.5", 1: "1"}
-    plot = Plot((-reach, reach), (-0.12, 1.12), 400, 270, "probability p", "margin", yticks=chances)
+    plot = Plot(
+        (-reach, reach),
+        (-0.12, 1.12),
+        width=400,
+        height=270,
+        title="probability p",
+        across="margin",
+        yticks=chances,
+    )
     for limit in (0, 1):
         plot.level(limit, "xt-thin xt-faint")
     margins = np.linspace(-reach, reach, 60)
     plot.line(margins, LOGISTIC.prediction(margins))
-    plot.text(reach, 0, label_key(example), "end", (0, -7), "xt-small")
+    plot.text(reach, 0, label_key(example), anchor="end", shift=(0, -7), kind="xt-small")
 
     # The line that touches the curve at this row: one to the right, it has risen by h.
     plot.line((margin - 1.2, margin + 1.2), (p - 1.2 * h, p + 1.2 * h), "xt-second")
     plot.line((margin, margin + 1), (p, p), "xt-dashed")
     plot.line((margin + 1, margin + 1), (p, p + h), "xt-second xt-thick")
-    plot.text(margin + 0.55, p, "+1", "middle", (0, 14), "xt-small")
-    plot.text(reach, plot.ys[1], f"steepness h = {num(h)}", "end", (0, -10), "xt-second xt-strong")
+    plot.text(margin + 0.55, p, "+1", shift=(0, 14), kind="xt-small")
+    plot.text(
+        reach,
+        plot.ys[1],
+        f"steepness h = {num(h)}",
+        anchor="end",
+        shift=(0, -10),
+        kind="xt-second xt-strong",
+    )
 
     label = example.y[row]
     plot.line((margin, margin), (p, label), "xt-error")
     if abs(p - label) > 0.25:
-        side = ("end", (-6, 0)) if label else ("start", (6, 8))
-        plot.text(margin, (p + 2 * label) / 3, f"g = {num(p - label)}", *side)
+        anchor, shift = ("end", (-6, 0)) if label else ("start", (6, 8))
+        plot.text(margin, (p + 2 * label) / 3, f"g = {num(p - label)}", anchor=anchor, shift=shift)
     _add_rows(plot, tree, row)
     return plot.svg(
         f"An S-shaped curve. At row {row}, p is {num(p)} and the steepness is {num(h)}."
@@ -87,8 +102,8 @@ def _add_rows(plot: Plot, tree: Tree, picked: int) -> None:
     for crowd in np.split(order, np.flatnonzero(gaps > 30) + 1):
         if len(crowd) > 1:
             first = crowd[0]
-            place = tree.margin[first], tree.prediction[first]
-            plot.text(*place, count(len(crowd), "row"), "end", (-9, -6), "xt-small")
+            x, y = tree.margin[first], tree.prediction[first]
+            plot.text(x, y, count(len(crowd), "row"), anchor="end", shift=(-9, -6), kind="xt-small")
 
 
 def _cover_plot(model: Model, row: int, rounds: int) -> Markup:
@@ -97,7 +112,14 @@ def _cover_plot(model: Model, row: int, rounds: int) -> Markup:
     top = len(model.example) / 4
     title = "cover: the rows' h, stacked"
     plot = Plot(
-        (-0.6, len(ROUNDS) - 0.4), (0, 1.1 * top), 310, 270, title, "round", names, right=18
+        (-0.6, len(ROUNDS) - 0.4),
+        (0, 1.1 * top),
+        width=310,
+        height=270,
+        title=title,
+        across="round",
+        xticks=names,
+        right=18,
     )
     for place, round_ in enumerate(ROUNDS[: ROUNDS.index(rounds) + 1]):
         h = LOGISTIC.h(LOGISTIC.prediction(model.margins[round_ - 1]))
@@ -108,7 +130,7 @@ def _cover_plot(model: Model, row: int, rounds: int) -> Markup:
         joints = "".join(f"M{left} {plot.y(top)}H{right}" for top in tops[:-1])
         plot.marks.append(tag("path", class_="xt-joints", d=joints))
     cover = model.roots[rounds - 1].cover
-    plot.text(place - 0.42, cover, num(cover), "start", (0, -6), "xt-strong")
+    plot.text(place - 0.42, cover, num(cover), anchor="start", shift=(0, -6), kind="xt-strong")
     return plot.svg(f"The root's cover, by round. In round {rounds} it is {num(cover)}.")
 
 

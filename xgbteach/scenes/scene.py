@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from inspect import signature
 from typing import Any
 
@@ -60,6 +60,7 @@ class Scene:
     caption: str
     parts: Sequence[Part]
     controls: Sequence[Control] = ()
+    _: KW_ONLY
     height: int = 0  # of the still picture, in pixels; without it the caption stands in
     reset: bool = False
     slow: bool = False  # a state takes more than a frame or so, so none is drawn ahead

@@ -57,7 +57,7 @@ def trees_add_up(*, example: Example | None = None) -> Scene:
     worst = int(abs(errors[0]).argmax())
     controls = [Control("row", worst, range(len(rows))), Control("rounds", 1, range(1, ROUNDS + 1))]
     caption = "One row's prediction after each round, that round's tree, and every row's error."
-    return Scene(caption, [view], controls, 540, reset=True, example=lambda: rows)
+    return Scene(caption, [view], controls, height=540, reset=True, example=lambda: rows)
 
 
 def _leaves(model: Model, row: int, rounds: int) -> list[float]:
@@ -72,16 +72,16 @@ def _stairs_plot(model: Model, predictions: np.ndarray, row: int, rounds: int) -
     plot = Plot(
         (-0.6, ROUNDS + 1.4),
         padded([label, *predictions], 0.12),
-        410,
-        340,
-        f"prediction for row {row}",
-        "round",
-        {0: "start"} | {round_: str(round_) for round_ in range(1, ROUNDS + 1)},
+        width=410,
+        height=340,
+        title=f"prediction for row {row}",
+        across="round",
+        xticks={0: "start"} | {round_: str(round_) for round_ in range(1, ROUNDS + 1)},
     )
     above = label >= predictions[0]
     plot.level(label, "xt-dashed")
     goal = f"its {shortened(model.example.target, 10)}, {num(label)}"
-    plot.text(-0.5, label, goal, "start", (0, -6 if above else 15))
+    plot.text(-0.5, label, goal, anchor="start", shift=(0, -6 if above else 15))
     plot.dot(0, predictions[0], "xt-tinted")
     for round_, leaf in enumerate(_leaves(model, row, rounds), 1):
         before, after = predictions[round_ - 1 : round_ + 1]
@@ -89,16 +89,37 @@ def _stairs_plot(model: Model, predictions: np.ndarray, row: int, rounds: int) -
         plot.arrow((round_, before), (round_, after), "xt-first")
         if round_ == rounds:
             shift = (5, 14 if after >= before else -7)
-            plot.text(round_, before, f"leaf {signed(leaf)}", "start", shift, "xt-first xt-strong")
+            plot.text(
+                round_,
+                before,
+                f"leaf {signed(leaf)}",
+                anchor="start",
+                shift=shift,
+                kind="xt-first xt-strong",
+            )
 
     now, next_round = predictions[rounds], rounds + 0.45
     plot.line((rounds, next_round), (now, now), "xt-thin")
     plot.line((next_round, next_round), (now, label), "xt-second xt-thick")
     g = f"next g = {num(now - label)}"
     if rounds < ROUNDS - 2:
-        plot.text(next_round, (now + label) / 2, g, "start", (7, 4), "xt-second xt-strong")
+        plot.text(
+            next_round,
+            (now + label) / 2,
+            g,
+            anchor="start",
+            shift=(7, 4),
+            kind="xt-second xt-strong",
+        )
     else:
-        plot.text(plot.xs[1], label, g, "end", (0, -6 if above else 15), "xt-second xt-strong")
+        plot.text(
+            plot.xs[1],
+            label,
+            g,
+            anchor="end",
+            shift=(0, -6 if above else 15),
+            kind="xt-second xt-strong",
+        )
     return plot.svg(f"The prediction goes from {num(predictions[0])} to {num(now)}, in steps.")
 
 
@@ -110,7 +131,14 @@ def _errors_plot(errors: np.ndarray, row: int, rounds: int) -> Markup:
         '<tspan class="xt-second xt-strong">after it</tspan>'
     )
     span = padded([0, *errors.ravel()], 0.05)
-    plot = Plot((-0.6, len(rows) - 0.4), span, 390, 140, title, xticks={i: str(i) for i in rows})
+    plot = Plot(
+        (-0.6, len(rows) - 0.4),
+        span,
+        width=390,
+        height=140,
+        title=title,
+        xticks={i: str(i) for i in rows},
+    )
     plot.box((row - 0.5, row + 0.5), span, "xt-region xt-marked")
     for i in rows:
         plot.box((i - 0.38, i + 0.38), (0, errors[rounds - 1, i]), "xt-block xt-faint")

@@ -11,10 +11,11 @@ from ..core.trace import Model
 from ..draw.dots import label_key, label_styles
 from ..draw.markup import html, tag, together
 from ..draw.plots import Plot, Span, padded
-from ..draw.text import num, printed
+from ..draw.text import num, printed, settled
 from ..draw.working import equals, sum_line, verdict, working_box
 from .bowl import draw_curve
-from .inputs import chosen, setting_control
+from .controls import setting_control
+from .inputs import chosen
 from .root_cuts import RootCuts
 from .scene import Scene
 
@@ -33,20 +34,20 @@ def two_bowls(*, example: Example | None = None) -> Scene:
     opening = root_at(penalty.value)
     free = root_at(0)
     every = [_bowls(free, cut) for own in free.by_name.values() for cut in own]
-    deepest = max(left.depth + right.depth for _, left, right in every) or 1
+    deepest = max(left.depth + right.depth for left, right, _ in every) or 1
     steps = padded([0, *(own.bottom for three in every for own in three)], 0.25)
     changes = -1.2 * deepest, 0.3 * deepest
 
     def view(feature: str, cut: int, reg_lambda: float) -> Markup:
         root = root_at(reg_lambda)
         mine = root.at(feature, cut)
-        parent, left, right = _bowls(root, mine)
+        left, right, parent = _bowls(root, mine)
         plots = [
             _bowls_plot("One leaf: one step for all", {"": parent}, steps, changes),
             _bowls_plot(
                 "Two leaves: a step for each", {"xt-west": left, "xt-east": right}, steps, changes
             ),
-            _depths_plot(parent, left, right, changes),
+            _depths_plot(left, right, parent, changes),
         ]
         return together(
             _strip(root, mine), tag("div", plots, class_="xt-row"), _working(root, mine)
@@ -54,11 +55,11 @@ def two_bowls(*, example: Example | None = None) -> Scene:
 
     controls = [*opening.controls(at_chosen=True), penalty]
     caption = "The bowl of all the rows, the bowls of a cut's two sides, and their depths compared."
-    return Scene(caption, [view], controls, 440, reset=True, example=lambda: rows)
+    return Scene(caption, [view], controls, height=440, reset=True, example=lambda: rows)
 
 
 def _bowls(root: RootCuts, cut: Cut) -> list[Bowl]:
-    groups = [cut.left + cut.right, cut.left, cut.right]
+    groups = [cut.left, cut.right, cut.left + cut.right]
     return [Bowl(sums, root.tree.settings) for sums in groups]
 
 
@@ -76,7 +77,7 @@ def _strip(root: RootCuts, cut: Cut) -> Markup:
 
 
 def _bowls_plot(title: str, bowls: dict[str, Bowl], steps: Span, changes: Span) -> Markup:
-    plot = Plot(steps, changes, 280, HEIGHT, title, "step")
+    plot = Plot(steps, changes, width=280, height=HEIGHT, title=title, across="step")
     plot.level(0)
     for line, (kind, own) in enumerate(bowls.items(), 1):
         draw_curve(plot, own, kind)
@@ -84,14 +85,30 @@ def _bowls_plot(title: str, bowls: dict[str, Bowl], steps: Span, changes: Span) 
         plot.dot(own.bottom, -own.depth, f"xt-tinted {kind}")
         depth = f"depth {num(own.depth)}"
         raised = 6 + 14 * (len(bowls) - line)  # the lines stack up from the corner
-        plot.text(steps[0], changes[0], depth, "start", (6, -raised), f"xt-strong {kind}")
+        plot.text(
+            steps[0],
+            changes[0],
+            depth,
+            anchor="start",
+            shift=(6, -raised),
+            kind=f"xt-strong {kind}",
+        )
     return plot.svg(f"{title}. Depth: {' and '.join(num(own.depth) for own in bowls.values())}.")
 
 
-def _depths_plot(parent: Bowl, left: Bowl, right: Bowl, changes: Span) -> Markup:
+def _depths_plot(left: Bowl, right: Bowl, parent: Bowl, changes: Span) -> Markup:
     both = left.depth + right.depth
     names = {0.5: "one", 1.6: "two"}
-    plot = Plot((-0.1, 4), changes, 215, HEIGHT, "The depths", " ", names, {})
+    plot = Plot(
+        (-0.1, 4),
+        changes,
+        width=215,
+        height=HEIGHT,
+        title="The depths",
+        across="leaves",
+        xticks=names,
+        yticks={},
+    )
     plot.level(0)
     plot.box((0.1, 0.9), (0, -parent.depth), "xt-block xt-faint")
     plot.box((1.2, 2), (0, -left.depth), "xt-block xt-west")
@@ -99,16 +116,18 @@ def _depths_plot(parent: Bowl, left: Bowl, right: Bowl, changes: Span) -> Markup
     for depth in (parent.depth, both):
         plot.line((0.1, 2.4), (-depth, -depth), "xt-dashed")
     plot.arrow((2.25, -parent.depth), (2.25, -both))
-    won = round(both - parent.depth, 12)
+    won = settled(both - parent.depth)
     middle = -(both + parent.depth) / 2
-    plot.text(2.45, middle, "deeper by" if won >= 0 else "less deep by", "start", (2, -3))
-    plot.text(2.45, middle, num(abs(won)), "start", (2, 12), "xt-strong")
+    plot.text(
+        2.45, middle, "deeper by" if won >= 0 else "less deep by", anchor="start", shift=(2, -3)
+    )
+    plot.text(2.45, middle, num(abs(won)), anchor="start", shift=(2, 12), kind="xt-strong")
     return plot.svg(f"One bowl is {num(parent.depth)} deep, and the two are {num(both)} together.")
 
 
 def _working(root: RootCuts, cut: Cut) -> Markup:
-    parent, left, right = _bowls(root, cut)
-    gain = round(cut.gain, 12)
+    left, right, parent = _bowls(root, cut)
+    gain = settled(cut.gain)
     shown = 2 * (printed(left.depth) + printed(right.depth) - printed(parent.depth))
     line = html(
         '<span>gain = 2 × (<span class="xt-west">{}</span> + '

@@ -45,7 +45,7 @@ def offline_labels(original: Example, now: Example, at_opening: bool) -> list[Ma
 
 
 def _flip(example: Example, row: int) -> Edit:
-    return [row, [[len(example.columns), 1 - int(example.y[row])]]]
+    return [row, [[example.label_place, 1 - int(example.y[row])]]]
 
 
 def _flip_buttons(example: Example, outcomes: Sequence[Sequence[Edit]]) -> list[Markup]:
@@ -69,7 +69,7 @@ def _number_boxes(example: Example) -> list[Markup]:
             required=True,
             value=text,
             style=f"width:{max(map(len, texts)) + 1.5}ch",
-            data_type=f"[{row},{len(example.columns)}]",
+            data_type=f"[{row},{example.label_place}]",
             aria_label=f"The label of row {row}",
         )
         for row, text in enumerate(texts)

@@ -20,5 +20,6 @@ def styles() -> str:
 
 def script() -> str:
     """One module. The later files add to the `behaviours` of the first."""
-    names = ["view.js", "figure.js", "live.js", "edit.js", "explore.js", "exercise.js", "deck.js"]
-    return "\n".join(map(static, names))
+    general = ["view.js", "patch.js", "figure.js", "live.js"]
+    particular = ["edit.js", "explore.js", "calculate.js", "exercise.js", "deck.js"]
+    return "\n".join(map(static, general + particular))

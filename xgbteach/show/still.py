@@ -13,7 +13,7 @@ HINT = "choose Run → Run All Cells in Jupyter."
 def still(scene: Scene, parts: Markup) -> Markup:
     """An image is all that an untrusted notebook keeps whole, so the markup goes inside one."""
     if not scene.height:
-        words = html("<p><em>{} To answer it, {}</em></p>", scene.caption, HINT)
+        words = html("<p><em>{} To work it, {}</em></p>", scene.caption, HINT)
         return tag("div", words, class_="xt-still")
     view = tag("div", parts, xmlns="http://www.w3.org/1999/xhtml", class_="xt")
     picture = svg(

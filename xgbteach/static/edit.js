@@ -14,73 +14,80 @@ function onAxis({ values: [low, high], step }, value) {
   return Number((steps * step).toPrecision(14));
 }
 
+function valueAt({ values: [low, high], pixels: [first, last] }, pixel) {
+  return low + ((pixel - first) / (last - first)) * (high - low);
+}
+
+function inPlot(event, toPlot) {
+  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toPlot);
+  return [x, y];
+}
+
+// One edit in the making: the values that a point has been given since it was taken up.
+function moveOf(point, figure) {
+  const axes = JSON.parse(point.closest("svg").dataset.axes);
+  const at = JSON.parse(point.dataset.drag);
+  const row = Number(point.dataset.row);
+  const before = figure.state.edits;
+  const changed = {};
+  return {
+    point,
+    axes,
+    at,
+    hasChanged: (axis) => axes[axis].column in changed,
+    put(axis, value) {
+      at[axis] = onAxis(axes[axis], value);
+      changed[axes[axis].column] = at[axis];
+    },
+    send() {
+      const cells = Object.entries(changed).map(([column, value]) => [Number(column), value]);
+      const edits = [...before, [row, cells]];
+      if (cells.length && JSON.stringify(edits) !== JSON.stringify(figure.state.edits)) figure.set({ edits });
+    },
+  };
+}
+
 behaviours.push((root, figure) => {
-  let move = null; // the point being moved: its row, the edits before, and its new values
-
-  function begin(point) {
-    if (!figure.live) return figure.say(DRAG_NEEDS_PYTHON);
-    const axes = JSON.parse(point.closest("svg").dataset.axes);
-    const at = JSON.parse(point.dataset.drag);
-    move = { point, axes, at, row: Number(point.dataset.row), before: figure.state.edits, changed: {} };
-  }
-
-  function put(axis, value) {
-    move.at[axis] = onAxis(move.axes[axis], value);
-    move.changed[move.axes[axis].column] = move.at[axis];
-  }
-
-  function send() {
-    const cells = Object.entries(move.changed).map(([column, value]) => [Number(column), value]);
-    const edits = [...move.before, [move.row, cells]];
-    if (cells.length && JSON.stringify(edits) !== JSON.stringify(figure.state.edits)) figure.set({ edits });
-  }
-
-  function inPlot(event) {
-    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(move.toPlot);
-    return [x, y];
-  }
+  let drag = null; // by the pointer: the move, where it began, and how to get from screen to plot
+  let nudge = null; // by the arrow keys: the move
 
   root.addEventListener("pointerdown", (event) => {
+    nudge = null;
     const point = event.target.closest("[data-drag]");
-    move = null;
     if (!point) return;
-    begin(point);
-    if (!move) return;
+    if (!figure.live) return figure.say(DRAG_NEEDS_PYTHON);
     event.preventDefault();
-    move.toPlot = point.closest("svg").getScreenCTM().inverse();
-    move.from = inPlot(event);
+    const toPlot = point.closest("svg").getScreenCTM().inverse();
+    drag = { move: moveOf(point, figure), from: inPlot(event, toPlot), toPlot };
     root.setPointerCapture(event.pointerId);
     root.classList.add("xt-dragging");
   });
   root.addEventListener("pointermove", (event) => {
-    if (!move?.from) return markRow(event.target.closest("[data-row]")?.dataset.row);
-    inPlot(event).forEach((pixel, axis) => {
-      const { column, values, pixels } = move.axes[axis];
+    if (!drag) return markRow(event.target.closest("[data-row]")?.dataset.row);
+    const { move, from, toPlot } = drag;
+    inPlot(event, toPlot).forEach((pixel, axis) => {
       // A hand that wavers does not change the other column.
-      if (!(column in move.changed) && Math.abs(pixel - move.from[axis]) < 4) return;
-      put(axis, values[0] + ((pixel - pixels[0]) / (pixels[1] - pixels[0])) * (values[1] - values[0]));
+      if (move.hasChanged(axis) || Math.abs(pixel - from[axis]) >= 4) move.put(axis, valueAt(move.axes[axis], pixel));
     });
-    send();
+    move.send();
   });
   root.addEventListener("lostpointercapture", ({ target }) => {
     if (target !== root) return;
-    move = null;
+    drag = null;
     root.classList.remove("xt-dragging");
   });
 
   root.addEventListener("keydown", (event) => {
     if (!event.target.matches("[data-drag]") || !(event.key in ARROWS)) return;
     event.preventDefault();
-    if (move?.point !== event.target) begin(event.target);
-    if (!move) return;
+    if (!figure.live) return figure.say(DRAG_NEEDS_PYTHON);
+    if (nudge?.point !== event.target) nudge = moveOf(event.target, figure);
     const [axis, way] = ARROWS[event.key];
-    const { values, step } = move.axes[axis];
-    put(axis, move.at[axis] + way * Math.max(step, (values[1] - values[0]) / 25));
-    send();
+    const { values: [low, high], step } = nudge.axes[axis];
+    nudge.put(axis, nudge.at[axis] + way * Math.max(step, (high - low) / 25));
+    nudge.send();
   });
-  root.addEventListener("focusout", () => {
-    if (!move?.from) move = null;
-  });
+  root.addEventListener("focusout", () => (nudge = null));
 
   root.addEventListener("change", ({ target }) => {
     if (!target.matches("[data-type]")) return;

@@ -100,59 +100,6 @@ function verdictOn(form, text) {
   return marks.find(fits) ?? { kind: "wrong", says: "✗ Not yet. Check each step, and try again." };
 }
 
-// What a typed answer can mean: 0.375, 0,375, 3/8, 37.5%, "17 rows", "gain = (1 + 2) × 3²".
-function readings(text, percent) {
-  const sum = text
-    .replaceAll("²", "^2")
-    .normalize("NFKC")
-    .replace(/[=≈\s]+$/, "")
-    .replace(/^.*[=≈~]/, "")
-    .replace(/[−–—]/g, "-")
-    .replace(/[÷⁄]/g, "/")
-    .replaceAll("**", "^")
-    .replace(/[×·⋅]|x(?=\s*[-\d(.])/g, "*")
-    .replace(/\p{Sc}/gu, "")
-    .replace(/(?<=[\d)%])[\p{L}\s_]*\.?\s*$/u, "") // a unit
-    .replace(/(?<=\d) (?=\d{3}(?!\d))/g, "");
-  const commaAsPoint = sum.replaceAll(",", ".");
-  const commaInThousands = sum.replace(/(?<=(?<![\d.])[1-9]\d{0,2}(,\d{3})*),(?=\d{3}(?!\d))/g, "");
-  return [commaAsPoint, commaInThousands].map((one) => calculate(one, percent)).filter(Number.isFinite);
-}
-
-// Numbers with + - * / ^ % and brackets. Anything else gives NaN.
-function calculate(text, percent) {
-  const tokens = text.match(/(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|\S/gi) ?? [];
-  const take = (sign) => tokens[0] === sign && tokens.shift();
-
-  function sum() {
-    let value = product();
-    while (tokens[0] === "+" || tokens[0] === "-") value += product();
-    return value;
-  }
-  function product() {
-    let value = signed();
-    while (true) {
-      if (take("*") || tokens[0] === "(") value *= signed();
-      else if (take("/")) value /= signed();
-      else return value;
-    }
-  }
-  function signed() {
-    if (take("-")) return -signed();
-    if (take("+")) return signed();
-    let value = single();
-    if (take("%")) value *= percent;
-    return take("^") ? value ** signed() : value;
-  }
-  function single() {
-    if (!take("(")) return Number(tokens.shift());
-    const value = sum();
-    return take(")") ? value : NaN;
-  }
-  const value = sum();
-  return tokens.length ? NaN : value;
-}
-
 // In Jupyter the key already names the notebook. A page adds its own address.
 function storageKey(form, live) {
   const { key } = form.dataset;

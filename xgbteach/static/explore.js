@@ -1,5 +1,9 @@
-// explore. Within data-marks="A B", the button whose link has the figure's A and B is lit.
-// A heading with data-sort sorts its table by the data-value of each cell.
+// explore.
+//
+//   data-marks="A B"     within it, the button whose link has the figure's A and B is lit
+//   data-sort            a heading that sorts its table by the data-value of each cell
+//   data-tree            a box for the number of a tree
+//   data-colours="…"     the colours for a table's data-feature rows to share after a sort
 
 behaviours.push((root, figure) => {
   let treeWasOpen = false;

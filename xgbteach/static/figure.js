@@ -1,5 +1,10 @@
 // A figure's controls, and the one lookup from their state to each part's markup.
 // A page fills the lookup when it opens. In Jupyter the kernel fills it, through live.js.
+//
+//   data-control="NAME"   the field of a control
+//   data-stop="N"         in it, a button that goes to stop N
+//   data-step="N"         in it, a button that goes N stops further
+//   data-reset            a button that goes back to the opening state
 
 const PATIENCE = 400; // milliseconds that a picture may lag behind its controls before it fades
 const NO_PLAN = { opening: {}, moves: {}, inputs: [] };

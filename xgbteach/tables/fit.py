@@ -92,7 +92,7 @@ def fit(
 
     plan = plan_folds(known, features, goal.y)
     judge = _best_judge(features, goal, plan, rounds, max_depth)
-    booster, rows = _model_to_show(features, judge)
+    booster, rows = _model_to_show(features, plan, judge)
     evidence = judge.evidence(best_placed(stored_scores(booster), SHUFFLED_COLUMNS))
 
     notes = {
@@ -119,7 +119,7 @@ def _best_judge(
 ) -> Judge:
     """That of the depth with the lowest held-out loss."""
     eta, depths = ETA, DEPTHS
-    if len(plan.folds) == 1:  # so many rows bear long steps and deep trees
+    if plan.is_large:  # so many rows bear long steps and deep trees
         eta, depths = LARGE_ETA, DEPTHS[-1:]
     if max_depth:
         depths = [max_depth]
@@ -128,9 +128,9 @@ def _best_judge(
     return min(judges, key=lambda judge: judge.losses.mean())
 
 
-def _model_to_show(features: Features, judge: Judge) -> tuple[xgb.Booster, np.ndarray]:
+def _model_to_show(features: Features, plan: Plan, judge: Judge) -> tuple[xgb.Booster, np.ndarray]:
     """The model of the only fold, or else one of all the rows. With it, the rows that it had."""
-    if len(judge.folds) == 1:
+    if plan.is_large:
         return judge.boosters[0], judge.folds[0].train
     rows = np.arange(len(features.X))
     return xgb.train(judge.params, matrix(features, judge.target, rows), judge.rounds), rows

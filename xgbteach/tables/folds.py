@@ -30,11 +30,13 @@ class Plan:
     groups: np.ndarray  # rows with the same number are not independent of each other
     individual: int  # the most rows that may be about one individual
     account: str
+    is_large: bool  # then there is one fold
 
 
 def plan_folds(table: pd.DataFrame, features: Features, y: np.ndarray) -> Plan:
     groups, ties = _tied_rows(table, features)
     individual = min(int(np.bincount(groups).max()), len(table) // MIN_GROUPS, MOST_EACH)
+    is_large = len(table) > CROSS_VALIDATED
 
     clock = _clock(table)
     by_day = None if clock is None else _merged(groups, clock)
@@ -42,12 +44,12 @@ def plan_folds(table: pd.DataFrame, features: Features, y: np.ndarray) -> Plan:
         when = pd.Series(as_numbers(clock)).groupby(by_day).transform("mean")
         place = _places(when.to_numpy())
         groups = (place * STRETCHES).astype(int)
-        folds, account = _latest(place, str(clock.name))
+        folds, account = _latest(place, str(clock.name), is_large)
     else:
-        folds, account = _at_random(groups, y)
+        folds, account = _at_random(groups, y, is_large)
     if ties:
         account += f"; {', and '.join(ties)} stay on one side"
-    return Plan(folds, groups, individual, account)
+    return Plan(folds, groups, individual, account, is_large)
 
 
 def _tied_rows(table: pd.DataFrame, features: Features) -> tuple[np.ndarray, list[str]]:
@@ -64,23 +66,23 @@ def _tied_rows(table: pd.DataFrame, features: Features) -> tuple[np.ndarray, lis
     return groups, ties
 
 
-def _at_random(groups: np.ndarray, y: np.ndarray) -> tuple[list[Fold], str]:
+def _at_random(groups: np.ndarray, y: np.ndarray, is_large: bool) -> tuple[list[Fold], str]:
     """The groups are dealt out in order of their target, so that each part gets its share."""
     means = np.bincount(groups, y) / np.bincount(groups)
     lots = np.random.default_rng(0).random(len(means))  # which decide between equal means
     queue = np.lexsort((lots, means))
     turn = np.argsort(queue)[groups]  # for each row, its group's place in the queue
-    if len(y) > CROSS_VALIDATED:
+    if is_large:
         held = turn % round(1 / HELD_OUT) == 0
         return [_fold(~held, held)], f"{held.sum():,} rows, at random"
     folds = [_fold(turn % FOLDS != k, turn % FOLDS == k) for k in range(FOLDS)]
     return folds, f"each of the {len(y):,} rows once, in {FOLDS} folds"
 
 
-def _latest(place: np.ndarray, clock: str) -> tuple[list[Fold], str]:
+def _latest(place: np.ndarray, clock: str, is_large: bool) -> tuple[list[Fold], str]:
     """Each model is judged on the rows that come just after those that it was trained on."""
     edges = np.linspace(0.5, 1, FOLDS + 1)
-    if len(place) > CROSS_VALIDATED:
+    if is_large:
         edges = np.array([1 - HELD_OUT, 1])
     folds = [_fold(place < a, (a <= place) & (place < b)) for a, b in pairwise(edges)]
     folds = [fold for fold in folds if len(fold.held)]

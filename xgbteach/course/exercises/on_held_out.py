@@ -3,8 +3,9 @@
 import pandas as pd
 
 from ...core.trace import Model
+from ...draw.held_out import held_out_sum
+from ...draw.markup import html
 from ...draw.text import joined, num
-from ...draw.working import bracketed
 from ...models.held_out import held_out_gain, trace_held_out
 from .on_models import copies_of_a_column
 from .question import Question
@@ -26,12 +27,18 @@ def held_out_split() -> Question:
     model = Model(copies_of_a_column(1))
     held = trace_held_out(model.booster, _new_rows(model), LEFT + RIGHT)
     gain, trained, unseen = held.gain[0], len(model.example), len(LEFT + RIGHT)
-    sums, steps = list(map(num, held.G)), list(map(num, held.w))
-    root, left, right = (f"{bracketed(G)} × {bracketed(w)}" for G, w in zip(held.G, held.w))
+    at = held.forest.family(0)
+    G, w = held.G[at].tolist(), held.w[at].tolist()
+    G_left, G_right, G_root = map(num, G)
+    w_left, w_right, w_root = map(num, w)
+    sums = (
+        f"G′ adds up prediction − label: {G_left} on the left, {G_right} on the right, "
+        f"and {G_root} at the root. k = {trained} ÷ {unseen} = {num(held.k)}."
+    )
     return Question(
         f"A model starts at {num(model.margins[0][0])}, with squared error. Its one split was "
-        f"trained on {trained} rows. The steps are w = {steps[0]} at the root, {steps[1]} on the "
-        f"left and {steps[2]} on the right. Of {unseen} held-out rows, those with the labels "
+        f"trained on {trained} rows. The steps are w = {w_root} at the root, {w_left} on the "
+        f"left and {w_right} on the right. Of {unseen} held-out rows, those with the labels "
         f"{joined(LEFT)} go left, and those with {joined(RIGHT)} go right. What is the split's "
         "held-out gain, on the scale of total_gain?",
         gain,
@@ -41,9 +48,7 @@ def held_out_split() -> Question:
             -gain: "The sign is wrong. g is prediction − label, and each side adds −G′ × w.",
             model.roots[0].gain: "That is the gain on the training rows. Use the new rows' G′.",
         },
-        f"G′ adds up prediction − label: {sums[1]} on the left, {sums[2]} on the right, "
-        f"and {sums[0]} at the root. k = {trained} ÷ {unseen} = {num(held.k)}. So the gain is "
-        f"{num(held.k)} × ({root} − {left} − {right}) = {num(gain)}.",
+        html("{} So the gain is {}.", sums, held_out_sum(held.k, G, w, gain)),
     )
 
 

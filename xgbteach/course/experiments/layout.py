@@ -10,11 +10,16 @@ from ...draw.scores import scores_table, total_gain_first, who_leads
 
 
 def experiment(
-    truth: str, pictures: Content, names: Sequence[str], scores: Scores, finding: Content = None
+    truth: str,
+    pictures: Content,
+    names: Sequence[str],
+    scores: Scores,
+    finding: Content = None,
+    mark_unused: bool = True,
 ) -> Markup:
     """Without a `finding`, it says who leads."""
     scores = total_gain_first(scores)  # as a phone shows only a few
-    measures = scores_table(names, scores, mark_unused=finding is None)
+    measures = scores_table(names, scores, mark_unused=mark_unused)
     return together(
         html('<p class="xt-note"><b>The truth:</b> {}</p>', truth),
         tag("div", pictures, class_="xt-row"),

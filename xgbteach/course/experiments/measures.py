@@ -5,6 +5,7 @@ import xgboost as xgb
 
 from ...core.objectives import Objective
 
+SHAP, PERMUTATION = "mean |SHAP|", "permutation"  # their names in a table of scores
 SHUFFLES = 5
 
 

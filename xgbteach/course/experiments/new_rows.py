@@ -126,14 +126,18 @@ def new_rows(*, example: Example | None = None) -> Scene:
     ]
     caption = "One split's steps, against the errors of its training rows and of new rows."
     height = 360 + 36 * len(training.columns)
-    return Scene(caption, [view], controls, height, reset=True, example=lambda: example or training)
+    return Scene(
+        caption, [view], controls, height=height, reset=True, example=lambda: example or training
+    )
 
 
 def _errors_plot(title: str, rows: Rows, seen: Rows, tree: int, root: Node, errors: Span) -> Markup:
     column, trained_on = (r.example.columns[root.feature] for r in (rows, seen))
     scale = Scale.of(replace(column, values=np.append(column.values, trained_on.values)))
     across = feature_title(root.feature, column.name)
-    plot = Plot(scale.span, errors, 280, 270, title, across, scale.ticks())
+    plot = Plot(
+        scale.span, errors, width=280, height=270, title=title, across=across, xticks=scale.ticks()
+    )
     plot.level(0)
     for x, y in spread(plot, scale.positions(), rows.errors[tree].tolist()):
         plot.marks.append(tag("circle", class_="xt-dot xt-tinted xt-faint", r=4, cx=x, cy=y))
@@ -146,16 +150,27 @@ def _errors_plot(title: str, rows: Rows, seen: Rows, tree: int, root: Node, erro
         plot.arrow((middle, 0), (middle, seen.moved(tree, side)), f"xt-bold {kind}")
         step = f"w = {signed(seen.step(tree, side))}"
         if side is root.children[0]:
-            plot.text(plot.xs[0], errors[1], step, "start", (6, 12), f"xt-strong {kind}")
+            plot.text(
+                plot.xs[0], errors[1], step, anchor="start", shift=(6, 12), kind=f"xt-strong {kind}"
+            )
         else:
-            plot.text(plot.xs[1], errors[1], step, "end", (0, 12), f"xt-strong {kind}")
+            plot.text(
+                plot.xs[1], errors[1], step, anchor="end", shift=(0, 12), kind=f"xt-strong {kind}"
+            )
     return plot.svg(f"{title}, by {column.name}")
 
 
 def _draws_plot(root: Node, tree: int, draws: list[Rows], picked: Rows) -> Markup:
     gains = [draw.gain(tree) for draw in draws]
     span = padded([0, root.gain, *gains])
-    plot = Plot(span, (-0.6, 1.6), 230, 120, "This split's gain", yticks={1: "training", 0: "new"})
+    plot = Plot(
+        span,
+        (-0.6, 1.6),
+        width=230,
+        height=120,
+        title="This split's gain",
+        yticks={1: "training", 0: "new"},
+    )
     plot.line((0, 0), plot.ys, "xt-thin")
     plot.dot(root.gain, 1, "xt-tinted")
     for gain in gains:

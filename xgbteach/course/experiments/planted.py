@@ -10,12 +10,14 @@ import xgboost as xgb
 from ...core.example import train
 from ...core.metrics import Scores, stored_scores
 from ...core.objectives import LOGISTIC
-from .measures import mean_abs_shap, permutation
+from .measures import PERMUTATION, SHAP, mean_abs_shap, permutation
 
 Data = tuple[np.ndarray, np.ndarray]
 Planted = Callable[[np.random.Generator], Data]
 ROWS = 500
 WEAK_SIGNAL = ["signal", "noise_continuous", "noise_4_levels", "noise_yes_no"]
+STRENGTHS = [1, 0.9, 0.5, 0]  # by which the columns of the close race move the label's margin
+ORIGINAL, OTHER = 2, 1.4  # the same, for a column that is copied and one that is not
 
 
 def weak_signal(rng: np.random.Generator) -> Data:
@@ -26,16 +28,16 @@ def weak_signal(rng: np.random.Generator) -> Data:
 
 
 def close_race(rng: np.random.Generator) -> Data:
-    """Four alike columns that move the label's margin by 1, 0.9, 0.5 and 0."""
+    """Four alike columns, of which the last is noise."""
     X = rng.normal(size=(ROWS, 4))
-    return X, rng.random(ROWS) < LOGISTIC.prediction(X @ [1, 0.9, 0.5, 0])
+    return X, rng.random(ROWS) < LOGISTIC.prediction(X @ STRENGTHS)
 
 
 def copied_column(rng: np.random.Generator, blur: float, copy_first: bool) -> Data:
     """A strong column and its copy, in either order, then a weaker column."""
     original, other, noise = rng.normal(size=(3, ROWS))
     copy = original + blur * noise
-    y = rng.random(ROWS) < LOGISTIC.prediction(2 * original + 1.4 * other)
+    y = rng.random(ROWS) < LOGISTIC.prediction(ORIGINAL * original + OTHER * other)
     pair = [copy, original] if copy_first else [original, copy]
     return np.column_stack([*pair, other]), y
 
@@ -51,8 +53,8 @@ class Trial:
         booster = self.booster[:rounds] if rounds else self.booster
         X, y = self.held_out
         return stored_scores(booster) | {
-            "mean |SHAP|": mean_abs_shap(booster, X),
-            "permutation": permutation(booster, LOGISTIC, X, y),
+            SHAP: mean_abs_shap(booster, X),
+            PERMUTATION: permutation(booster, LOGISTIC, X, y),
         }
 
 

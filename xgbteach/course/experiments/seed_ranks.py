@@ -11,15 +11,16 @@ from ...core.metrics import METRICS, Scores, leaders, ranks
 from ...draw.colours import tint
 from ...draw.markup import html
 from ...draw.plots import Plot, padded
-from ...draw.text import num
+from ...draw.text import joined, num
 from ...scenes.scene import Control, Scene
 from . import planted
 from .layout import experiment
+from .measures import PERMUTATION, SHAP
 
 RUNS = 20
 PROGRESS = (1, 8, 15)  # the runs after which the figure is drawn on the way
 NAMES = ["strong", "close second", "weak", "noise"]
-MEASURES = [*METRICS, "mean |SHAP|", "permutation"]
+MEASURES = [*METRICS, SHAP, PERMUTATION]
 PLACES = {-place: name for place, name in enumerate(NAMES)}  # down the side of each plot
 
 
@@ -44,7 +45,11 @@ def seed_ranks() -> Scene:
         Control("measure", "total_gain", MEASURES),
     ]
     return Scene(
-        f"The scores and ranks of four columns in {RUNS} runs.", [view], controls, 460, slow=True
+        f"The scores and ranks of four columns in {RUNS} runs.",
+        [view],
+        controls,
+        height=460,
+        slow=True,
     )
 
 
@@ -71,13 +76,22 @@ def _shown(runs: list[Scores], measure: str) -> Markup:
         )
     values = np.array([run[measure] for run in runs], float)
     plots = [_values_plot(measure, values), _ranks_plot(measure, values)]
-    truth = "three columns move the label, with strengths 1, 0.9 and 0.5. The fourth is noise."
-    return experiment(truth, plots, NAMES, wins, finding)
+    strengths = joined(filter(None, planted.STRENGTHS))
+    truth = f"three columns move the label, with strengths {strengths}. The fourth is noise."
+    # The table counts wins, so a 0 under weight does not mean that the column is unused.
+    return experiment(truth, plots, NAMES, wins, finding, mark_unused=False)
 
 
 def _values_plot(measure: str, values: np.ndarray) -> Markup:
     title = f"{measure}: a grey line joins one run"
-    plot = Plot(padded([0, *values.ravel()], 0.04), (-3.4, 0.4), 400, 180, title, yticks=PLACES)
+    plot = Plot(
+        padded([0, *values.ravel()], 0.04),
+        (-3.4, 0.4),
+        width=400,
+        height=180,
+        title=title,
+        yticks=PLACES,
+    )
     for run in values:
         plot.line(run, PLACES, "xt-thin xt-faint")
     for feature, scores in enumerate(values.T):
@@ -90,7 +104,9 @@ def _values_plot(measure: str, values: np.ndarray) -> Markup:
 def _ranks_plot(measure: str, values: np.ndarray) -> Markup:
     places = {1: "1st", 2: "2nd", 3: "3rd", 4: "4th"}
     title = "how often each column took each rank"
-    plot = Plot((0.5, 4.5), (-3.5, 0.5), 320, 180, title, xticks=places, yticks=PLACES)
+    plot = Plot(
+        (0.5, 4.5), (-3.5, 0.5), width=320, height=180, title=title, xticks=places, yticks=PLACES
+    )
     ranked = np.array([ranks(run) for run in values])
     for feature in range(len(NAMES)):
         for place, times in zip(*np.unique(ranked[:, feature], return_counts=True)):

@@ -33,7 +33,9 @@ def shap_pushes(*, example: Example | None = None) -> Scene:
     controls = [Control("row", 0, range(min(SHOWN, len(pushes))), coarse=range(12))]
     caption = "One row's pushes from the average margin to its own, and the pushes of many rows."
     height = 220 + 42 * len(first)
-    return Scene(caption, [view], controls, height, example=(lambda: example) if example else None)
+    return Scene(
+        caption, [view], controls, height=height, example=(lambda: example) if example else None
+    )
 
 
 def _row_plot(model: Asked, names: list[str], start: float, pushes: np.ndarray) -> Markup:
@@ -41,19 +43,35 @@ def _row_plot(model: Asked, names: list[str], start: float, pushes: np.ndarray) 
     last, span = -len(names), padded([start, *(start + pushes.cumsum())], 0.5)
     places = {1: "average row", **{-i: name for i, name in enumerate(names)}, last: "this row"}
     height = 100 + 30 * len(names)
-    plot = Plot(span, (last - 0.5, 1.5), 410, height, "One row's pushes", unit, yticks=places)
+    plot = Plot(
+        span,
+        (last - 0.5, 1.5),
+        width=410,
+        height=height,
+        title="One row's pushes",
+        across=unit,
+        yticks=places,
+    )
     at = start
     plot.line((at, at), (1, 0), "xt-thin")
     for feature, push in enumerate(pushes.tolist()):
         style = tint(feature)
         plot.arrow((at, -feature), (at + push, -feature), "xt-bold", style=style)
-        side = ("start", (7, 4)) if push >= 0 else ("end", (-7, 4))
-        plot.text(at + push, -feature, signed(push), *side, "xt-named xt-strong", style=style)
+        anchor, shift = ("start", (7, 4)) if push >= 0 else ("end", (-7, 4))
+        plot.text(
+            at + push,
+            -feature,
+            signed(push),
+            anchor=anchor,
+            shift=shift,
+            kind="xt-named xt-strong",
+            style=style,
+        )
         at += push
         plot.line((at, at), (-feature, -feature - 1), "xt-thin")
     for value, place in ((start, 1), (at, last)):
         plot.dot(value, place, "xt-tinted")
-        plot.text(value, place, num(value), "start", (8, 4), "xt-strong")
+        plot.text(value, place, num(value), anchor="start", shift=(8, 4), kind="xt-strong")
     return plot.svg(f"Pushes of {', '.join(map(signed, pushes.tolist()))} lead to {num(at)}.")
 
 
@@ -64,16 +82,31 @@ def _all_plot(model: Asked, pushes: np.ndarray, row: int) -> Markup:
     title = f"The pushes of {min(SHOWN, len(pushes))} rows"
     span = padded([0, *pushes[:SHOWN].ravel()])
     height = 100 + 30 * features
-    plot = Plot(span, (-features - 0.5, 1.5), 330, height, title, "push", yticks=names, right=80)
+    plot = Plot(
+        span,
+        (-features - 0.5, 1.5),
+        width=330,
+        height=height,
+        title=title,
+        across="push",
+        yticks=names,
+        right=80,
+    )
     plot.line((0, 0), plot.ys, "xt-thin")
-    plot.text(span[1], 1, "mean |SHAP|", "end", (76, 4), "xt-small")
+    plot.text(span[1], 1, "mean |SHAP|", anchor="end", shift=(76, 4), kind="xt-small")
     for feature in range(features):
         for push in pushes[:SHOWN, feature]:
             plot.dot(push, -feature, "xt-tinted xt-faint", style=tint(feature))
         plot.dot(pushes[row, feature], -feature)
         size = num(sizes[feature])
         plot.text(
-            span[1], -feature, size, "end", (70, 4), "xt-named xt-strong", style=tint(feature)
+            span[1],
+            -feature,
+            size,
+            anchor="end",
+            shift=(70, 4),
+            kind="xt-named xt-strong",
+            style=tint(feature),
         )
     return plot.svg(f"The mean |SHAP| of the features: {', '.join(map(num, sizes.tolist()))}.")
 

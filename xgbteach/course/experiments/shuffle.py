@@ -53,7 +53,9 @@ def shuffle(*, example: Example | None = None) -> Scene:
     caption = (
         "The first rows, and the model's predictions, before and after one column is shuffled."
     )
-    return Scene(caption, [view], controls, 380, example=(lambda: example) if example else None)
+    return Scene(
+        caption, [view], controls, height=380, example=(lambda: example) if example else None
+    )
 
 
 def _rows(model: Asked, feature: int, order: np.ndarray, guesses: list[np.ndarray]) -> Markup:
@@ -82,7 +84,9 @@ def _guess_plot(model: Asked, title: str, guesses: np.ndarray, span: Span) -> Ma
     y, target = model.label.values, shortened(model.label.name, 5)
     if not model.label.is_zero_or_one:
         both = padded([*y, *span], 0.03)
-        plot = Plot(both, both, 255, 235, f"{target}, {title}", "prediction")
+        plot = Plot(
+            both, both, width=255, height=235, title=f"{target}, {title}", across="prediction"
+        )
         plot.line(both, both, "xt-dashed")
         for guess, label in zip(guesses, y):
             plot.dot(guess, label)
@@ -90,7 +94,9 @@ def _guess_plot(model: Asked, title: str, guesses: np.ndarray, span: Span) -> Ma
 
     words = model.label.words or (f"{target} = 0", f"{target} = 1")
     bands = {label: shortened(word, 7) for label, word in enumerate(words)}
-    plot = Plot(span, (-0.5, 1.6), 255, 235, title, "prediction", yticks=bands)
+    plot = Plot(
+        span, (-0.5, 1.6), width=255, height=235, title=title, across="prediction", yticks=bands
+    )
     spread = np.random.default_rng(0).uniform(-0.25, 0.25, PLOTTED)
     for guess, label, offset in zip(guesses, y, spread):
         plot.dot(guess, label + offset, "xt-tinted xt-faint xt-tiny")

@@ -16,9 +16,13 @@ from ...draw.tree import still_tree
 from ...scenes.scene import Control, Scene
 from . import planted
 from .layout import experiment
-from .measures import every_shuffle, mean_abs_shap
+from .measures import PERMUTATION, SHAP, every_shuffle, mean_abs_shap
 
 COPIES = ["original", "copy", "other"]
+COPY_TRUTH = (
+    f"original moves the label by {planted.ORIGINAL} and other by {planted.OTHER}. "
+    "The copy adds nothing."
+)
 
 
 def copied_column() -> Scene:
@@ -30,21 +34,30 @@ def copied_column() -> Scene:
         # The table keeps its order and colours, whichever column the model was given first.
         order = [1, 0, 2] if first == "copy" else [0, 1, 2]
         scores = {measure: values[order] for measure, values in scores.items()}
-        truth = "original moves the label by 2 and other by 1.4. The copy adds nothing."
-        return experiment(truth, _shares_plot(scores), COPIES, scores)
+        return experiment(COPY_TRUTH, _shares_plot(scores), COPIES, scores)
 
     controls = [
         Control("first", "original", ["original", "copy"]),
         Control("blur", 0, [0, 0.01, 0.1, 1], coarse=[0, 0.1, 1]),
         Control("colsample_bytree", 1, [0.34, 0.67, 1]),
     ]
-    return Scene("A column and its copy, by seven measures.", [view], controls, 380, reset=True)
+    return Scene(
+        "A column and its copy, by seven measures.", [view], controls, height=380, reset=True
+    )
 
 
 def _shares_plot(scores: Scores) -> Markup:
-    measures = {0: "total_gain", -1: "mean |SHAP|", -2: "permutation"}
+    measures = {0: "total_gain", -1: SHAP, -2: PERMUTATION}
     percents = {0: "0", 0.5: "50%", 1: "100%"}
-    plot = Plot((0, 1), (-2.5, 0.5), 410, 125, "Who gets the credit?", None, percents, measures)
+    plot = Plot(
+        (0, 1),
+        (-2.5, 0.5),
+        width=410,
+        height=125,
+        title="Who gets the credit?",
+        xticks=percents,
+        yticks=measures,
+    )
     for place, measure in measures.items():
         shares = np.maximum(scores[measure], 0) / np.maximum(scores[measure], 0).sum()
         for feature, (share, end) in enumerate(zip(shares, shares.cumsum())):
@@ -68,12 +81,14 @@ def fever_and_cough() -> Scene:
         example = patients(bonus)
         model, X = Model(example), example.X.to_numpy(float)
         scores = model.scores() | {
-            "mean |SHAP|": mean_abs_shap(model.booster, X),
-            "permutation": every_shuffle(model.booster, X, example.y),
+            SHAP: mean_abs_shap(model.booster, X),
+            PERMUTATION: every_shuffle(model.booster, X, example.y),
         }
         truth = "cough matters more than fever." if bonus else "fever and cough matter equally."
         pictures = [rows_table(example), still_tree(model.tree().root)]
         return experiment(truth, pictures, example.names, scores)
 
     caption = "Four patients, their tree, and seven measures of two symptoms."
-    return Scene(caption, [view], [Control("bonus", 0, range(0, 31, 5))], 420, example=patients)
+    return Scene(
+        caption, [view], [Control("bonus", 0, range(0, 31, 5))], height=420, example=patients
+    )

@@ -18,6 +18,7 @@ from ...models.scores import running_totals
 from ...scenes.scene import Control, Scene
 from . import planted
 from .layout import experiment
+from .measures import PERMUTATION
 from .planted import WEAK_SIGNAL as NAMES
 
 LAST = 100
@@ -35,7 +36,7 @@ def weak_signal(held_out: bool = False) -> Scene:
             scores = {
                 "total_gain": scores["total_gain"],
                 "held-out gain": history.held_out_gain[rounds],
-                "permutation": scores["permutation"],
+                PERMUTATION: scores[PERMUTATION],
             }
             right = _gain_plot("held-out gain", history.held_out_gain, rounds)
         else:
@@ -48,7 +49,7 @@ def weak_signal(held_out: bool = False) -> Scene:
         Control("data_seed", 0, range(30), coarse=range(3)),
     ]
     caption = "One true signal among three columns of noise, as the rounds add up."
-    return Scene(caption, [view], controls, 490, reset=True, slow=True)
+    return Scene(caption, [view], controls, height=490, reset=True, slow=True)
 
 
 class History:
@@ -86,11 +87,19 @@ def _draw_lines(plot: Plot, lines: dict[str, np.ndarray], styles: list[str], rou
             plot.line(part, line[part], kind, style=style)
         plot.dot(rounds, line[rounds], "xt-tinted", style=style)
         shift = 7, end - plot.y(line[-1]) + 4
-        plot.text(LAST, line[-1], name, "start", shift, "xt-named", style=style)
+        plot.text(LAST, line[-1], name, anchor="start", shift=shift, kind="xt-named", style=style)
 
 
 def _gain_plot(title: str, totals: np.ndarray, rounds: int) -> Markup:
-    plot = Plot((0, LAST), padded(totals.ravel(), 0.04), 400, 235, title, "rounds", right=114)
+    plot = Plot(
+        (0, LAST),
+        padded(totals.ravel(), 0.04),
+        width=400,
+        height=235,
+        title=title,
+        across="rounds",
+        right=114,
+    )
     plot.level(0)
     _draw_lines(plot, dict(zip(NAMES, totals.T)), list(map(tint, range(len(NAMES)))), rounds)
     behind = totals[:, 0] < totals[:, 1:].max(axis=1)
@@ -99,14 +108,22 @@ def _gain_plot(title: str, totals: np.ndarray, rounds: int) -> Markup:
     overtaken = int(np.flatnonzero(~behind)[-1]) + 1
     plot.dot(overtaken, totals[overtaken, 0])
     words = html("○ noise leads from round {}", overtaken)
-    plot.text(0, plot.ys[1], words, "start", (6, 8), "xt-small")
+    plot.text(0, plot.ys[1], words, anchor="start", shift=(6, 8), kind="xt-small")
     return plot.svg(f"{title} by round. Noise leads from round {overtaken} on.")
 
 
 def _loss_plot(history: History, rounds: int) -> Markup:
     losses = history.losses
     top = 1.05 * max(line.max() for line in losses.values())
-    plot = Plot((0, LAST), (0, top), 400, 235, "average loss (lower is better)", "rounds", right=95)
+    plot = Plot(
+        (0, LAST),
+        (0, top),
+        width=400,
+        height=235,
+        title="average loss (lower is better)",
+        across="rounds",
+        right=95,
+    )
     _draw_lines(plot, losses, ["--c:var(--soft)", "--c:#b455c4"], rounds)
     ends = " and ".join(f"{num(line[rounds])} on {name}" for name, line in losses.items())
     return plot.svg(f"The loss by round. It is now {ends}.")

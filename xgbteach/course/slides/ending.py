@@ -23,7 +23,7 @@ def what_if(tree: Tree, scores: Scores) -> Step:
     new_tree, new_scores = model.tree(), model.scores()
 
     def stage(shown: Tree, now: Scores) -> list[Markup]:
-        plot = pictures.plot_with_ring(shown, pictures.axes(tree, new_tree), row)
+        plot = pictures.plot_with_ring(shown, pictures.axes(tree.root, new_tree.root), row)
         return [plot, pictures.whole(shown, room=380), _standings(example, scores, now)]
 
     old, new = (shortened(cells(rows.label)[row], 8) for rows in (example, others[row]))
@@ -62,7 +62,7 @@ def _with_other_label(example: Example, row: int) -> Example:
     """A flipped label, or for numbers the other end of their range."""
     low, high = example.label.ends
     other = low if example.y[row] > (low + high) / 2 else high
-    return example.changed(row, len(example.columns), other)
+    return example.changed(row, example.label_place, other)
 
 
 def _difference(before: Scores, after: Scores) -> float:

@@ -99,8 +99,10 @@ def scores(tree: Tree) -> Step:
     def worked(node: Node, result: Content) -> list[Markup]:
         return [_sums_line(node), html("{} = {}", score_fraction(node.sums, settings), result)]
 
-    found = {node.id: score(node.G, node.H, settings) for node in root.walk(1)}
-    parent, left, right = found.values()
+    def score_of(node: Node) -> float:
+        return score(node.G, node.H, settings)
+
+    left, right = root.children
     return Step(
         TOPIC,
         html(
@@ -109,10 +111,10 @@ def scores(tree: Tree) -> Step:
             penalty_text(settings),
         ),
         pictures.groups(tree, lambda node: worked(node, UNKNOWN)),
-        pictures.groups(tree, lambda n: worked(n, tag("b", num(found[n.id]))), signs=True),
+        pictures.groups(tree, lambda n: worked(n, tag("b", num(score_of(n)))), signs=True),
         sum_line(
             html("<span>Apart. The difference is the split's <b>gain</b>:</span>"),
-            tag("span", scores_sum(left, right, parent)),
+            tag("span", scores_sum(score_of(left), score_of(right), score_of(root))),
         ),
         "The square makes errors of either sign count. λ is reg_lambda: it makes a small group "
         "count less. Lesson 2 shows why the score has this form.",
@@ -149,7 +151,7 @@ def finished(tree: Tree) -> Step:
     else:
         answer = f"Yes, it makes {count(len(splits) - len(walked), 'more split')}. {why}"
     before, after = [pictures.growing(tree, walked)], [pictures.whole(tree)]
-    if splits == walked and all(node.feature in pictures.axes(tree) for node in splits):
+    if splits == walked and all(node.feature in pictures.axes(tree.root) for node in splits):
         plot = pictures.plot(tree, tree.root, walked)
         before, after = [plot, *before], [plot, *after]
     return Step(

@@ -10,8 +10,8 @@ from ...core.metrics import METRICS, Metric, Scores, leaders, leading
 from ...core.nodes import Node
 from ...core.trace import Tree
 from ...draw.colours import chip, tint
-from ...draw.layout import condition
 from ...draw.markup import Content, html, tag
+from ...draw.node_words import condition
 from ...draw.scores import STAR, bar, scores_table, who_leads
 from ...draw.text import count, joined, num, shortened
 from ...draw.working import metric_sum, terms_of

@@ -8,15 +8,14 @@ from markupsafe import Markup
 
 from ...core.nodes import Node
 from ...core.trace import Tree
-from ...draw.layout import FONT, extent, lay_out
+from ...draw.layout import FONT, Box, extent, lay_out
 from ...draw.markup import Content, html, svg, tag
 from ...draw.rows import aligned, label_cells, rows_table
-from ...draw.scatter import scatter
+from ...draw.scatter import Scatter
 from ...draw.text import cells, count, width
 from ...draw.tree import tree_svg
 
 MOST_WALKED, MOST_ROWS = 3, 12  # splits that get a step of their own, and rows in a table
-RINGED = -1  # the id of no real node: deck.css draws a ring around the rows in it
 
 
 def ems(text: str) -> float:
@@ -53,9 +52,9 @@ def rows(tree: Tree, more: Mapping[str, Sequence[Content]]) -> Markup:
     return tag("div", table, left_out, class_="xt-listed", style=f"--fit:{size_that_fits:.2f}")
 
 
-def axes(*trees: Tree) -> tuple[int, int]:
+def axes(*tops: Node) -> tuple[int, int]:
     """The first two features that the trees use. A single feature is paired with the label."""
-    splits = sorted((node for tree in trees for node in tree.root.splits()), key=lambda n: n.depth)
+    splits = sorted((node for top in tops for node in top.splits()), key=lambda n: n.depth)
     features = [node.feature for node in splits] + [0, 1]
     across, up = sorted(list(dict.fromkeys(features))[:2])
     return across, up
@@ -66,15 +65,19 @@ def plot(tree: Tree, node: Node, made: Sequence[Node], lit: bool = False) -> Mar
 
     Where the splits before it use other features too, only the rows of `node` are drawn.
     """
-    if node.children and node.feature not in axes(tree):
-        members = {below.id: tree.members[below.id] for below in node.walk()}
-        tree = replace(tree, root=node, members=members)
-    return scatter(tree, axes(tree), [split.id for split in made], node.id if lit else None)
+    is_elsewhere = bool(node.children) and node.feature not in axes(tree.root)
+    top = node if is_elsewhere else tree.root
+    picture = Scatter(tree, axes(top))
+    picture.add_regions(top, made, lit=node.id if lit else None)
+    picture.add_points(tree.members[top.id].tolist())
+    return picture.svg()
 
 
 def plot_with_ring(tree: Tree, features: tuple[int, int], row: int) -> Markup:
-    made = [node.id for node in tree.root.splits()]
-    return scatter(replace(tree, members=tree.members | {RINGED: np.array([row])}), features, made)
+    picture = Scatter(tree, features)
+    picture.add_regions(tree.root, tree.root.splits())
+    picture.add_points(range(len(tree.example)), ringed=row)
+    return picture.svg()
 
 
 def growing(
@@ -88,14 +91,15 @@ def growing(
     for box in boxes:
         size = count(len(tree.members[box.node.id]), "row")
         if box.node.id in is_made:
-            shown.append(box if gains else box.without_gain([size]))
+            shown.append(box if gains else replace(box, facts=[size]))
         elif box.node.id in seen:
             # All alike, so that a box does not give away whether it will split.
-            undecided = replace(box, node=replace(box.node, children=[]), folded=True)
-            undecided.width = round(FONT * width(size)) + 16
-            shown.append(undecided.saying(["?", size]))
+            as_leaf, wide = replace(box.node, children=[]), round(FONT * width(size)) + 16
+            shown.append(Box(as_leaf, ["?"], [size], folded=True, width=wide, x=box.x, y=box.y))
     marked = [lit.id] if lit else []
-    return tree_svg(shown, None, tree.example.features_with_blanks, marked, extent(boxes))
+    return tree_svg(
+        shown, action=None, blanks=tree.example.features_with_blanks, lit=marked, size=extent(boxes)
+    )
 
 
 def _cut_back(node: Node, splits: Sequence[Node]) -> Node:
@@ -110,7 +114,7 @@ def whole(tree: Tree, room: int = 900) -> Markup:
         boxes = lay_out(tree.root, levels)
         if extent(boxes)[0] <= room:
             break
-    return tree_svg(boxes, None, tree.example.features_with_blanks)
+    return tree_svg(boxes, action=None, blanks=tree.example.features_with_blanks)
 
 
 def groups(tree: Tree, lines: Callable[[Node], Sequence[Markup]], signs: bool = False) -> Markup:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from ...core.example import Example
 from ...core.trace import Model
-from ...scenes.inputs import chosen, depth_control
+from ...scenes.controls import depth_control
+from ...scenes.inputs import chosen
 from ...scenes.scene import Scene
 from . import ending, growth, importances
 from .deck import Step, deck

@@ -5,8 +5,9 @@ from typing import Any
 
 from markupsafe import Markup
 
-from ...models.load import Model
+from ...models.load import ModelLike
 from ..scene import Control, Part, Scene, State
+from .links import LARGEST_SPLIT, ROOT
 from .offer import Offer, OfflineOffer
 from .overview import overview
 from .sources import picked_split, sources
@@ -14,12 +15,10 @@ from .study import ALL, Study
 from .tree import picked_node, whole_tree
 
 CAPTION = "A model's five metrics, the splits behind one number, and one split worked out."
-LARGEST_SPLIT = {"page": 0, "rank": 0}
-ROOT = {"top": 0, "node": 0}
 
 
 def explore(
-    model: Model,
+    model: ModelLike,
     X: Any = None,
     y: Any = None,
     *,
@@ -41,7 +40,7 @@ class Explorer:
         self.study, self.headline = study, headline
 
     def scene(self) -> Scene:
-        views, opening = self.study.views, self._opening(ALL)
+        views, opening = list(self.study.views), self._opening(ALL)
         controls = [
             Control("classes", ALL, views if len(views) > 1 else [], also=self._opening),
             Control("feature", opening["feature"], also=lambda _: LARGEST_SPLIT),
@@ -58,7 +57,7 @@ class Explorer:
 
     def _opening(self, classes: str) -> State:
         """The largest split of the first feature. `tree` is None while no whole tree is open."""
-        feature = self.study.listed(classes)[0]
+        feature = self.study.views[classes].listed[0]
         return {"feature": feature, "metric": "total_gain", **LARGEST_SPLIT, "tree": None, **ROOT}
 
     @cached_property

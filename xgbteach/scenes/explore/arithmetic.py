@@ -9,8 +9,8 @@ from markupsafe import Markup
 from ...core.formulas import Sums, cancelled
 from ...core.nodes import Node
 from ...draw.held_out import held_out_sum
-from ...draw.layout import yes_is_left
 from ...draw.markup import Content, html, tag, together
+from ...draw.node_words import yes_is_left
 from ...draw.rows import table
 from ...draw.text import num
 from ...draw.working import (

@@ -21,11 +21,11 @@ class Offer:
         self.study = study
 
     def features(self, classes: str) -> list[int]:
-        return self.study.listed(classes)
+        return self.study.views[classes].listed
 
     def trees(self, classes: str) -> np.ndarray:
         """The trees that can be seen whole, in order."""
-        return self.study.trees_of(classes)
+        return self.study.views[classes].trees
 
 
 class OfflineOffer(Offer):
@@ -40,7 +40,9 @@ class OfflineOffer(Offer):
         self._features = {classes: self._best_features(classes) for classes in views}
         self.splits = PAGE if sum(map(len, self._features.values())) <= 100 else 3
         held = self._whole_trees()
-        self._trees = {classes: np.intersect1d(held, study.trees_of(classes)) for classes in views}
+        self._trees = {
+            classes: np.intersect1d(held, study.views[classes].trees) for classes in views
+        }
 
     def features(self, classes: str) -> list[int]:
         return self._features[classes]
@@ -49,13 +51,13 @@ class OfflineOffer(Offer):
         return self._trees[classes]
 
     def _best_features(self, classes: str) -> list[int]:
-        study, listed = self.study, self.study.listed(classes)
+        study, listed = self.study, self.study.views[classes].listed
         if classes == ALL and len(study.extras.order):
             return listed[:OFFLINE_FEATURES]
         most = OFFLINE_FEATURES
         if classes != ALL:
             most = max(5, OFFLINE_BY_CLASS // len(study.classes))
-        kept = {listed[0], *best_placed(study.scores(classes), most).tolist()}
+        kept = {listed[0], *best_placed(study.views[classes].scores, most).tolist()}
         return [feature for feature in listed if feature in kept]
 
     def _whole_trees(self) -> np.ndarray:
@@ -73,5 +75,5 @@ class OfflineOffer(Offer):
 
     def _best_trees(self, classes: str) -> list[int]:
         study = self.study
-        ranked = (study.ranked(classes, f, "total_gain") for f in self.features(classes))
+        ranked = (study.views[classes].ranked(f, "total_gain") for f in self.features(classes))
         return [int(study.forest.tree[at[0]]) for at in ranked if len(at)]

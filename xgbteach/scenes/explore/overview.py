@@ -12,15 +12,16 @@ from ...draw.markup import Content, html, tag, together
 from ...draw.scores import Score, scores_table, total_gain_first, who_leads
 from ...draw.text import count, num
 from ...models.objectives import KNOWN
-from ..scene import link
+from .links import score_link
 from .offer import Offer
-from .study import ALL, HELD_OUT, Study
+from .study import ALL, Study
+from .view import HELD_OUT
 
 
 def overview(offer: Offer, classes: str, headline: bool) -> Markup:
     study, features = offer.study, offer.features(classes)
     opening: Content = None
-    if not len(study.splits_of(classes)):
+    if not len(study.views[classes].splits):
         opening = _why_no_split(study, classes)
     elif headline or classes != ALL:
         opening = _headline(study, classes)
@@ -43,13 +44,13 @@ def overview(offer: Offer, classes: str, headline: bool) -> Markup:
 
 def colours(study: Study, classes: str, features: Iterable[int]) -> str:
     """The style that gives features their colours in the table, as far as those differ."""
-    rows = {feature: row for row, feature in enumerate(study.listed(classes))}
+    rows = {feature: row for row, feature in enumerate(study.views[classes].listed)}
     found = distinct({feature: rows.get(feature, feature) for feature in features})
     return ";".join(f"--f{feature}:{colour}" for feature, colour in found.items())
 
 
 def _headline(study: Study, classes: str) -> Content:
-    scores = {name: study.scores(classes)[name] for name in study.metrics}
+    scores = {name: study.views[classes].scores[name] for name in study.views[classes].metrics}
     sentences: list[Content] = [who_leads(study.forest.names, total_gain_first(scores))]
     if study.held and not leading(scores[HELD_OUT.name]):
         sentences.append(" No feature gains on the held-out rows.")
@@ -77,7 +78,7 @@ def _widest_gap(study: Study, scores: Scores) -> Content:
 
 def _why_no_split(study: Study, classes: str) -> Markup:
     forest, settings = study.forest, study.steps.settings
-    cover = float(forest.cover[forest.starts[study.trees_of(classes)]].max())
+    cover = float(forest.cover[forest.starts[study.views[classes].trees]].max())
     least = f"min_child_weight = {num(settings.min_child_weight)}"
     if cover < 2 * settings.min_child_weight:
         why = f"Each side of a split needs a cover of {least}, and the root has only {num(cover)}."
@@ -97,25 +98,25 @@ def _table(study: Study, classes: str, features: list[int]) -> Markup:
         if score.value > 0 and not score.leads:
             rank = tag("small", f"#{score.rank}", class_="xt-rank")
         content = [rank, score.number, score.bar]
-        if score.measure in study.metrics:
-            pick = link(feature=score.feature, metric=score.measure, page=0, rank=0)
+        if score.measure in study.views[classes].metrics:
+            pick = score_link(score.feature, score.measure)
             shown = tag("button", content, data_set=pick, aria_label=score.spoken)
         else:
             shown = tag("div", content)
         return tag("td", shown, data_value=f"{score.value:.7g}")
 
-    scores, heads = study.scores(classes), None
+    scores, heads = study.views[classes].scores, None
     if len(features) > 1:
         heads = [tag("button", measure, data_sort=True) for measure in scores]
     return scores_table(study.forest.names, scores, cell, features=features, heads=heads)
 
 
 def _facts(study: Study, classes: str, listed: int) -> Markup:
-    forest, at = study.forest, study.splits_of(classes)
+    forest, at = study.forest, study.views[classes].splits
     features = count(len(forest.names), "feature")
     if listed < len(forest.names):
         features = f"{listed} of {features}"
-    trees = count(len(study.trees_of(classes)), "tree")
+    trees = count(len(study.views[classes].trees), "tree")
     if classes != ALL:
         trees += f" of {classes}"
     facts: list[Content] = [f"{features}, {count(len(at), 'split')} in {trees}. "]

@@ -1,11 +1,13 @@
 """Where a node is, and the conditions that lead a row to it."""
 
+from dataclasses import replace
+
 from markupsafe import Markup
 
 from ...core.nodes import Node
 from ...draw.colours import chip
-from ...draw.layout import yes_is_left
 from ...draw.markup import Content, html, tag, together
+from ...draw.node_words import true_of, yes_is_left
 from .study import Study
 
 CATEGORIES = 6  # named in one condition
@@ -39,33 +41,24 @@ def path(study: Study, at: int) -> Markup:
         at = parent
     if node.children:
         question = [chip(node.feature, node.name), " ", _test(study, node, left=yes_is_left(node))]
-        last = tag("li", "split: ", tag("b", question), class_="xt-here")
+        last = tag("li", "split: ", tag("b", question))
     else:
-        last = tag("li", tag("b", "a leaf"), class_="xt-here")
+        last = tag("li", tag("b", "a leaf"))
     first = tag("li", "All rows")
     return tag("ol", first, steps, last, class_="xt-path", aria_label="The path from the root")
 
 
 def _test(study: Study, node: Node, left: bool) -> Markup:
     """What is true of the rows that go one way."""
-    takes_blanks = left == node.blanks_left
-    if node.parts_blanks:
-        return together("is blank" if takes_blanks else "is not blank")
-    if node.categories is None:
-        test = together("< " if left else "≥ ", study.spell(node))
-    elif node.feature in study.true_false:
+    if node.categories and node.feature in study.true_false:
         test = together("is False" if left else "is True")
+    elif node.categories and len(node.categories) > CATEGORIES:
+        named, rest = node.categories[:CATEGORIES], node.categories[CATEGORIES:]
+        words = true_of(replace(node, categories=named), left, study.spell)
+        test = html('{} <abbr title="{}">or {} more</abbr>', words, ", ".join(rest), len(rest))
     else:
-        test = _categories(node.categories, among=not left)
-    if takes_blanks and node.feature in study.blanks:
+        test = together(true_of(node, left, study.spell))
+    takes_blanks = left == node.blanks_left and node.feature in study.blanks
+    if takes_blanks and not node.parts_blanks:
         test += html(" <small>or blank</small>")
     return test
-
-
-def _categories(categories: list[str], among: bool) -> Markup:
-    if len(categories) == 1:
-        return together("is " if among else "is not ", categories[0])
-    words = together("is one of " if among else "is none of ", ", ".join(categories[:CATEGORIES]))
-    if rest := categories[CATEGORIES:]:
-        words += html(' and <abbr title="{}">{} more</abbr>', ", ".join(rest), len(rest))
-    return words

@@ -3,8 +3,8 @@
 import numpy as np
 from markupsafe import Markup
 
-from ...draw.layout import condition
 from ...draw.markup import Content, html, tag
+from ...draw.node_words import condition
 from ...draw.text import num
 from ...draw.working import metric_working
 from ..scene import link
@@ -12,33 +12,33 @@ from .arithmetic import worked_out
 from .offer import PAGE, Offer
 from .overview import colours, late_share
 from .path import whereabouts
-from .study import ALL, HELD_OUT, Study
+from .study import ALL, Study
 from .tree import open_at
+from .view import HELD_OUT
 
 
 def sources(offer: Offer, classes: str, feature: int, metric: str, page: int) -> Markup:
-    study = offer.study
-    at = study.ranked(classes, feature, metric)
-    sizes = study.sizes(metric)[at].tolist()
-    terms = study.metrics[metric].terms(sizes, sizes)
+    study, view = offer.study, offer.study.views[classes]
+    at = view.ranked(feature, metric)
+    terms, (ranked_by, sizes) = view.terms(metric, at), view.sizes(metric)
 
     stored, remark = None, None
     if metric != HELD_OUT.name:
         if classes == ALL:
-            stored = study.scores(ALL)[metric][feature]
+            stored = view.scores[metric][feature]
         if study.late < len(study.forest) and len(at):
             remark = f"Trees after the best round give {late_share(study, at, np.array(terms))}."
     name = study.forest.names[feature]
-    working = metric_working(feature, name, study.metrics[metric], terms, stored, remark)
+    working = metric_working(feature, name, view.metrics[metric], terms, stored, remark)
 
     offered = len(at[: offer.splits])
     ranks = range(page * PAGE, min((page + 1) * PAGE, offered))
-    choices = [_choice(study, int(at[rank]), rank, sizes[rank]) for rank in ranks]
+    choices = [_choice(study, int(at[rank]), rank, float(sizes[at[rank]])) for rank in ranks]
     return tag(
         "div",
         tag("div", working, aria_live="polite"),
         tag("div", choices, class_="xt-choices", data_marks="rank"),
-        _pages(study, metric, ranks, offered, len(at)),
+        _pages(ranked_by, ranks, offered, len(at)),
         class_="xt-working xt-sources",
         style=colours(study, classes, [feature]),
     )
@@ -50,12 +50,9 @@ def _choice(study: Study, at: int, rank: int, size: float) -> Markup:
     return tag("button", place, tag("span", test), tag("b", num(size)), data_set=link(rank=rank))
 
 
-def _pages(study: Study, metric: str, ranks: range, offered: int, splits: int) -> Content:
+def _pages(by: str, ranks: range, offered: int, splits: int) -> Content:
     if not ranks:
         return None
-    by = "size" if metric == HELD_OUT.name else "gain"
-    if study.metrics[metric].adds == "cover":
-        by = "cover"
     says = f"Splits {ranks.start + 1:,} to {ranks.stop:,} of {splits:,}, by {by}"
     if len(ranks) == splits:
         says = f"Its splits, by {by}"
@@ -66,18 +63,18 @@ def _pages(study: Study, metric: str, ranks: range, offered: int, splits: int) -
             turns.append(tag("button", sign, data_set=turn, aria_label=f"{words} splits"))
         elif offered > PAGE:  # it keeps the place, so that the other button keeps the focus
             turns.append(tag("i", sign, class_="xt-room"))
-    return tag("p", tag("span", says, class_="xt-soft"), turns, class_="xt-links xt-head")
+    return tag("p", tag("span", says, class_="xt-soft"), turns, class_="xt-head")
 
 
 def picked_split(offer: Offer, classes: str, feature: int, metric: str, rank: int) -> Markup:
     study, forest = offer.study, offer.study.forest
-    ranked = study.ranked(classes, feature, metric)
+    ranked = study.views[classes].ranked(feature, metric)
     if rank < len(ranked):
         at = int(ranked[rank])
         about: Content = whereabouts(study, at)
         body: Content = worked_out(study, at, held_out=metric == HELD_OUT.name)
     else:
-        at = int(forest.starts[study.trees_of(classes)[0]])
+        at = int(forest.starts[study.views[classes].trees[0]])
         about, body = html("There is no split to show."), None
 
     button = None
@@ -86,7 +83,7 @@ def picked_split(offer: Offer, classes: str, feature: int, metric: str, rank: in
         button = tag("button", words, data_set=open_at(study, at))
     return tag(
         "div",
-        tag("p", tag("span", about), button, class_="xt-links xt-head"),
+        tag("p", tag("span", about), button, class_="xt-head"),
         body,
         class_="xt-working xt-picked",
         style=colours(study, classes, [feature]),

@@ -1,29 +1,27 @@
-"""The numbers that `explore` shows."""
+"""A model and its rows, as `explore` knows them."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
-from ...core.metrics import METRICS, Metric, Scores, stored_scores
+from ...core.metrics import Scores
 from ...core.nodes import Node
-from ...draw.layout import in_full
+from ...draw.node_words import in_full
 from ...models.categories import Labels, category_labels
 from ...models.forest import Forest
 from ...models.held_out import HeldOut, measure, require_known_g
 from ...models.journey import RowOptions, split_params
-from ...models.load import Model, read_forest
+from ...models.load import ModelLike, read_forest
 from ...models.nodes import tree_nodes, true_false_features
 from ...models.replay import Rebuilt, Replayer
-from ...models.scores import best_placed, summed_scores
 from ...models.steps import Steps
+from .view import View
 
 ALL = "all"  # every class together
-FEATURES = 500  # listed at most
-HELD_OUT = Metric("held_out_gain", "gain", False, "adds up what its splits gain on new rows")
 
 
 @dataclass(frozen=True)
@@ -39,18 +37,17 @@ class Extras:
 
 
 class Study:
-    """A model, with whatever rows came with it. `classes` is always ALL or one class's name."""
+    """A model, with whatever rows came with it. `views` has ALL, and each class by its name."""
 
     def __init__(
         self,
-        model: Model,
+        model: ModelLike,
         X: Any = None,
         y: Any = None,
         held_out: Any = None,
         params: dict[str, Any] | None = None,
         extras: Extras | None = None,
     ) -> None:
-        extras = extras or Extras()
         options, params = split_params(model, params or {})
         by_row = (y, options.sample_weight, options.base_margin)
         if X is None and any(given is not None for given in by_row):
@@ -58,36 +55,43 @@ class Study:
         self.forest = forest = read_forest(model)
         if not len(forest):
             raise ValueError("This model has no trees yet.")
-        self.steps = Steps(forest, params)
-        self.labels = category_labels(forest.booster)
-        self.true_false = true_false_features(forest)
+        self.extras = extras or Extras()
         self.has_base_margin = options.base_margin is not None
-
-        self.replayer = None if X is None else Replayer(self.steps, X, y, options)
-        self.blanks: Collection[int] = range(len(forest.names))  # features that may have some
-        if self.replayer:
-            rows = self.replayer.journey.rows
-            forest.names, self.labels = rows.names, rows.labels
-            self.blanks = rows.features_with_blanks()
-        self.held = None if held_out is None else self._measure(model, held_out, options)
-        self.metrics = METRICS | ({HELD_OUT.name: HELD_OUT} if self.held else {})
-
-        self.extras = extras
-        forest.names = list(extras.names) or forest.names
-        self.labels = self.labels | extras.labels
-        kind = "class" if forest.objective.startswith("multi") else "target"
-        self.classes = [f"{kind} {name}" for name in list(extras.classes) or range(forest.outputs)]
-        self.views = [ALL, *self.classes] if forest.outputs > 1 else [ALL]
+        self.true_false = true_false_features(forest)
         self.late = _first_late_tree(forest)
 
-        # Many states ask the same, so the answers are kept for as long as this study is.
+        self.steps = Steps(forest, params)
+        self.replayer = None if X is None else Replayer(self.steps, X, y, options)
+        forest.names, self.labels, self.blanks = self._columns()
+        self.held = None if held_out is None else self._measure(model, held_out, options)
+
+        kind = "class" if forest.objective.startswith("multi") else "target"
+        names = list(self.extras.classes) or range(forest.outputs)
+        self.classes = [f"{kind} {name}" for name in names]
+        self.views = {ALL: View(forest, self.held, None, self.extras.more, self.extras.order)}
+        if forest.outputs > 1:
+            self.views |= {name: View(forest, self.held, i) for i, name in enumerate(self.classes)}
+
+        # Many states show the same trees and nodes, so these are kept as long as the study is.
         self.workings: dict[tuple[int, bool], Markup] = {}
         self._rebuilt: dict[int, Rebuilt] = {}
-        self.trees_of, self.splits_of = cache(self._trees_of), cache(self._splits_of)
-        self.scores, self.listed = cache(self._scores), cache(self._listed)
-        self.ranked, self.nodes = lru_cache(64)(self._ranked), lru_cache(300)(self._nodes)
+        self._kept_nodes = lru_cache(300)(self._read_nodes)
 
-    def _measure(self, model: Model, held_out: Any, options: RowOptions) -> HeldOut:
+    def _columns(self) -> tuple[list[str], Labels, Collection[int]]:
+        """The features' names, their categories, and those that may have blanks.
+
+        The caller knows best, then the rows, and then the model.
+        """
+        blanks: Collection[int]
+        if self.replayer:
+            rows = self.replayer.journey.rows
+            names, labels, blanks = rows.names, rows.labels, rows.features_with_blanks()
+        else:
+            names, labels = self.forest.names, category_labels(self.forest.booster)
+            blanks = range(len(names))
+        return list(self.extras.names) or names, labels | self.extras.labels, blanks
+
+    def _measure(self, model: ModelLike, held_out: Any, options: RowOptions) -> HeldOut:
         if not isinstance(held_out, tuple | list) or len(held_out) != 2:
             raise TypeError("held_out must be a pair of rows and labels: held_out=(X, y).")
         if self.has_base_margin:
@@ -95,58 +99,6 @@ class Study:
         require_known_g(model, self.steps)
         X, y = held_out
         return measure(self.steps, X, y, RowOptions(missing=options.missing), self.labels)
-
-    def _trees_of(self, classes: str) -> np.ndarray:
-        if classes == ALL:
-            return np.arange(len(self.forest))
-        return np.flatnonzero(self.forest.group == self.classes.index(classes))
-
-    def tree_in(self, classes: str, tree: int) -> int:
-        """The tree of `classes` whose number is nearest to `tree`."""
-        trees = self.trees_of(classes)
-        return int(trees[abs(trees - tree).argmin()])
-
-    def _splits_of(self, classes: str) -> np.ndarray:
-        forest, at = self.forest, self.forest.splits
-        if classes == ALL:
-            return at
-        return at[forest.group[forest.tree[at]] == self.classes.index(classes)]
-
-    def _scores(self, classes: str) -> Scores:
-        at = self.splits_of(classes)
-        if classes == ALL:
-            scores = stored_scores(self.forest.booster)
-        else:
-            scores = summed_scores(self.forest, at)
-        if self.held:
-            scores[HELD_OUT.name] = self.held.by_feature(at)
-        if classes == ALL:
-            scores |= self.extras.more
-        return scores
-
-    def _listed(self, classes: str) -> list[int]:
-        """The features, in the order of the table."""
-        if len(self.extras.order) and classes == ALL:
-            return [int(feature) for feature in self.extras.order[:FEATURES]]
-        scores = self.scores(classes)
-        features = np.sort(best_placed(scores, FEATURES))
-        return features[np.argsort(-scores["total_gain"][features], kind="stable")].tolist()
-
-    def sizes(self, metric: str) -> np.ndarray:
-        """For each node, the number by which `metric` ranks splits."""
-        if metric not in self.metrics:
-            raise ValueError(f"metric is one of {', '.join(self.metrics)}, not {metric!r}.")
-        if self.held and metric == HELD_OUT.name:
-            return self.held.gain
-        return self.forest.cover if METRICS[metric].adds == "cover" else self.forest.gain
-
-    def _ranked(self, classes: str, feature: int, metric: str) -> np.ndarray:
-        """A feature's splits, largest first."""
-        if feature not in range(len(self.forest.names)):
-            raise ValueError(f"feature is a column's number, counted from 0, not {feature!r}.")
-        at = self.splits_of(classes)
-        at = at[self.forest.feature[at] == feature]
-        return at[np.argsort(-abs(self.sizes(metric)[at]), kind="stable")]
 
     def rebuilt(self, tree: int) -> Rebuilt | None:
         """The tree's round, worked out from the training rows."""
@@ -161,8 +113,11 @@ class Study:
             rounds = self.forest.rounds
             self._rebuilt = dict.fromkeys(range(rounds), self.replayer.rounds(0, rounds))
 
-    def _nodes(self, tree: int) -> dict[int, Node]:
+    def nodes(self, tree: int) -> dict[int, Node]:
         """A tree's nodes by their ids, with the sums of the training rows if there are any."""
+        return self._kept_nodes(tree)
+
+    def _read_nodes(self, tree: int) -> dict[int, Node]:
         nodes = {node.id: node for node in tree_nodes(self.forest, tree, self.labels).walk()}
         if rebuilt := self.rebuilt(tree):
             first = self.forest.starts[tree] - rebuilt.entries.start

@@ -11,6 +11,7 @@ from ...draw.text import count, num
 from ...draw.tree import tree_svg
 from ..scene import link
 from .arithmetic import worked_out
+from .links import tree_link
 from .offer import Offer
 from .overview import colours, start_value
 from .path import about_tree
@@ -30,7 +31,7 @@ def open_at(study: Study, at: int) -> str:
 
 def whole_tree(offer: Offer, classes: str, tree: int, top: int) -> Markup:
     study, forest = offer.study, offer.study.forest
-    tree = study.tree_in(classes, tree)
+    tree = study.views[classes].nearest(tree)
     nodes = study.nodes(tree)
     boxes = lay_out(_node(study, tree, top), LEVELS, study.spell)
 
@@ -38,14 +39,14 @@ def whole_tree(offer: Offer, classes: str, tree: int, top: int) -> Markup:
         opens = link(tree=tree, top=box.node.id if box.folded else top, node=box.node.id)
         return {"role": "button", "tabindex": 0, "data_set": opens}
 
-    back = tag("button", "← Scores", data_set=link(tree=None, top=0, node=0))
+    back = tag("button", "← Scores", data_set=tree_link(None))
     splits = count(len(nodes[0].splits()), "split")
     about = html("<b>Tree {}</b>{} · {}", tree, about_tree(study, tree), splits)
     up = tag("i")  # so that the buttons after it keep their places, and with them the focus
     if top:
         above = open_at(study, int(forest.parent[forest.starts[tree] + top]))
         up = tag("button", "↑ Levels above", data_set=above)
-    drawing = tree_svg(boxes, action, study.blanks)
+    drawing = tree_svg(boxes, action=action, blanks=study.blanks)
     return tag(
         "div",
         tag(
@@ -54,7 +55,7 @@ def whole_tree(offer: Offer, classes: str, tree: int, top: int) -> Markup:
             tag("span", about),
             up,
             _turns(offer, classes, tree),
-            class_="xt-links xt-head",
+            class_="xt-head",
         ),
         tag("div", drawing, class_="xt-wide", data_marks="node"),
         tag("p", _footnote(offer, classes, tree, boxes), class_="xt-soft xt-about"),
@@ -73,7 +74,7 @@ def _turns(offer: Offer, classes: str, tree: int) -> Content:
     nearest = {"‹ Previous": trees[trees < tree][-1:], "Next ›": trees[trees > tree][:1]}
     for words, other in nearest.items():
         if len(other):
-            turn = link(tree=other.item(), top=0, node=0)
+            turn = tree_link(other.item())
             turns.append(tag("button", words, data_set=turn))
         elif len(trees) > 1:  # it keeps the room, so that the other button does not move
             turns.append(tag("i", words, class_="xt-room"))
@@ -84,7 +85,7 @@ def _footnote(offer: Offer, classes: str, tree: int, boxes: list[Box]) -> Conten
     study = offer.study
     own = study.classes[study.forest.group[tree]] if study.forest.outputs > 1 else ALL
     notes: list[Content] = [start_value(study, own)]
-    held, trees = len(offer.trees(classes)), len(study.trees_of(classes))
+    held, trees = len(offer.trees(classes)), len(study.views[classes].trees)
     if held < trees:
         notes.append(f" This page holds {held:,} of the {trees:,} trees.")
     hint = " Pick a node to work it out."
@@ -94,7 +95,7 @@ def _footnote(offer: Offer, classes: str, tree: int, boxes: list[Box]) -> Conten
 
 
 def picked_node(study: Study, classes: str, tree: int, top: int, node: int) -> Markup:
-    tree = study.tree_in(classes, tree)
+    tree = study.views[classes].nearest(tree)
     at = int(study.forest.starts[tree]) + _node(study, tree, node).id
     on_new_rows = None
     if study.held and study.forest.forks[at]:

@@ -9,11 +9,12 @@ from nbformat import NotebookNode
 
 from ..draw.markup import Content, tag
 from .maths import Typesetter
+from .notebooks import is_kept
 from .widgets import Widgets
 
 
 @dataclass
-class Setting:
+class PageContext:
     path: Path  # of the notebook
     solutions: bool = True
     code: bool = True
@@ -22,6 +23,9 @@ class Setting:
     typesetter: Typesetter = field(default_factory=Typesetter)
     warnings: list[str] = field(default_factory=list)
     removals: dict[int, list[str]] = field(default_factory=dict)  # by cell number
+
+    def shows_answers(self, cell: NotebookNode) -> bool:
+        return self.solutions or is_kept(cell)
 
     def warn(self, cell: NotebookNode, text: str) -> None:
         self.warnings.append(f"{self.path.name}, cell {cell.number}: {text}")
