@@ -61,6 +61,26 @@ HIDING_PLACES = {
     "a comment after a gap": [
         code("def f(x):\n    return x\n\n    # SECRET\n\nxt.check('KEEP', f)")
     ],
+    "a result of a marked body": [
+        code("def f(x):\n    ### BEGIN SOLUTION\n    return SECRET\n    ### END SOLUTION"),
+        code("KEEP(f(1))", SECRET),
+    ],
+    "a result after a stub": [
+        code("best = SECRET", tags=["solution"]),
+        code("def show(best):\n    print(best)\n\nshow(best)", SECRET),
+    ],
+    "a result of a fold": [
+        prose("<details>"),
+        code("best = SECRET"),
+        prose("</details>"),
+        code("KEEP(best)", SECRET),
+    ],
+    "a result at one remove": [
+        code("best = SECRET", tags=["solution"]),
+        code("twice = 2 * best\ntwice += 1"),
+        code("KEEP(twice)", SECRET),
+    ],
+    "marked prose": [prose("KEEP\n\n### BEGIN SOLUTION\nSECRET\n### END SOLUTION\n\nKEEP")],
     "lambda": [code("é = 1; xt.check('KEEP', lambda p: SECRET * p)")],
     "named lambda": [code("f = lambda p: SECRET\ncheck('KEEP', f)")],
     "question": [code("right = SECRET\nq = xt.Question('Why?', right)"), code("xt.exercise(q)")],
@@ -97,8 +117,23 @@ def test_an_output_stays_if_it_owes_nothing_to_a_solution_or_is_kept():
         code("for size in rows: best = size", tags=["solution"]),
         code("[size for size in rows]", shown),
         code("plot(best)", shown, tags=["keep"]),
+        code("best = 0\nbest", shown),
     ]
-    assert render(*cells, solutions=False).article.text.count("KEEP") == 2
+    assert render(*cells, solutions=False).article.text.count("KEEP") == 3
+
+
+def test_a_collapsed_heading_hides_its_section_and_no_more():
+    cells = [
+        prose("## Solution", **{"jp-MarkdownHeadingCollapsed": True}),
+        prose("SECRET\n\n```python\n# a comment\n```"),
+        prose("### In detail\n\nSECRET"),
+        code("SECRET", SECRET),
+        prose("## KEEP"),
+        prose("KEEP"),
+    ]
+    page = render(*cells, solutions=False)
+    assert "SECRET" not in page.html + page.download and page.download.count("KEEP") == 2
+    assert list(page.removals) == [2, 3, 4]
 
 
 @given(st.text("ax :()!%?\\'\"=\n\r\t\0#", max_size=30))

@@ -19,6 +19,7 @@ MARKS = re.compile(
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )
+HEADING = re.compile(r"^(#{1,6}) ", re.MULTILINE)
 
 
 @dataclass(frozen=True, order=True)
@@ -62,6 +63,27 @@ def folds(cells: Sequence[NotebookNode]) -> list[Fold]:
         if not outermost or fold.whole.end > outermost[-1].whole.end:
             outermost.append(fold)
     return outermost
+
+
+def under_collapsed_headings(cells: Sequence[NotebookNode]) -> set[int]:
+    """The numbers of the cells that JupyterLab hides, up to the next heading that is as high."""
+    hidden, collapsed_level = set(), None
+    for cell in cells:
+        level = _heading_level(cell)
+        if collapsed_level and (level is None or level > collapsed_level):
+            hidden.add(cell.number)
+        elif cell.metadata.get("jp-MarkdownHeadingCollapsed"):
+            collapsed_level = level
+        else:
+            collapsed_level = None
+    return hidden
+
+
+def _heading_level(cell: NotebookNode) -> int | None:
+    """That of the highest heading in a cell of prose: 2 for `##`."""
+    if cell.cell_type != "markdown":
+        return None
+    return min(map(len, HEADING.findall(MARKS.sub("", cell.source))), default=None)
 
 
 def everything(cells: Sequence[NotebookNode]) -> Span:

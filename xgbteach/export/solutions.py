@@ -7,11 +7,12 @@ from nbformat import NotebookNode
 
 from . import folds, source
 from .notebooks import Tell, changed, hide_source, is_kept, tags
+from .results import without_results
 
 SECRET, INSTEAD = "xt-secret", "xt-no-solutions"  # classes: left out, and shown in its place
 SOLUTION_TAGS = {"solution", "solutions", "answer", "answers"}
 FOLDING_CODE = re.compile(r"<details\b|\bAccordion\(", re.IGNORECASE)
-MARKED_CODE = re.compile(  # nbgrader's marks
+MARKED = re.compile(  # nbgrader's marks
     r"^([ \t]*)#+ *BEGIN (SOLUTION|HIDDEN TESTS).*?(#+ *END \2[^\n]*|\Z)",
     re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )
@@ -21,24 +22,46 @@ WITHHELD = "# An exercise stood here. It is on this lesson's page, without its a
 
 def without_solutions(cells: Sequence[NotebookNode], tell: Tell) -> list[NotebookNode]:
     """Folds go first, while the cells that open and close them are all still there."""
-    cells = _without_folds(cells, tell)
+    public = _without_answers(_without_folds(cells, tell), tell)
+    public = without_results(public, cells, tell)
+    return _without_hidden(public, tell)
+
+
+def _without_answers(cells: Sequence[NotebookNode], tell: Tell) -> list[NotebookNode]:
+    """What is tagged or marked as a solution, and the exercises that have been filled in."""
     checked = {name for cell in cells for name in source.names_given(_code(cell), "check")}
     filled = {name for cell in cells for name in source.filled_names(_code(cell))}
-    answered = checked & filled
-    withheld = answered | _names_of_solutions(cells)
-    asking = [cell for cell in cells if source.calls(_code(cell), "Question")]
-    questions = {name for cell in asking for name in source.names_assigned(cell.source)}
     public = []
     for cell in cells:
         if is_kept(cell):
             public.append(cell)
+        elif found := SOLUTION_TAGS & tags(cell):
+            tell(cell, f"the cell, which is tagged {min(found)}")
+        elif cell.cell_type == "code":
+            public.append(_without_filled_code(cell, checked & filled, tell))
+        elif MARKED.search(cell.source):
+            tell(cell, "the marked solution")
+            public.append(changed(cell, source=MARKED.sub("", cell.source)))
+        else:
+            public.append(cell)
+    return public
+
+
+def _without_hidden(cells: Sequence[NotebookNode], tell: Tell) -> list[NotebookNode]:
+    """What the author put out of sight may hold an answer too, as does the code of a Question."""
+    asking = [cell for cell in cells if source.calls(_code(cell), "Question")]
+    questions = {name for cell in asking for name in source.names_defined(cell.source)}
+    collapsed = folds.under_collapsed_headings(cells)
+    public = []
+    for cell in cells:
+        if is_kept(cell):
+            public.append(cell)
+        elif cell.number in collapsed:
+            tell(cell, "the cell, which is under a collapsed heading")
         elif reason := _reason_to_remove(cell):
             tell(cell, reason)
         elif cell.cell_type == "code":
-            cell = _without_filled_code(cell, answered, tell)
-            cell = _without_results(cell, withheld, tell)
-            cell = _without_question(cell, questions, tell)
-            public.append(_without_collapsed(cell, tell))
+            public.append(_without_collapsed(_without_question(cell, questions, tell), tell))
         elif cell.source.strip():
             public.append(cell)
     return public
@@ -63,8 +86,8 @@ def _without_folds(cells: Sequence[NotebookNode], tell: Tell) -> list[NotebookNo
 
 
 def _reason_to_remove(cell: NotebookNode) -> str | None:
-    if found := {*SOLUTION_TAGS, "hide-cell"} & tags(cell):
-        return f"the cell, which is tagged {min(found)}"
+    if "hide-cell" in tags(cell):
+        return "the cell, which is tagged hide-cell"
     if cell.metadata.get("slideshow", {}).get("slide_type") == "notes":
         return "the speaker's notes"
     if cell.cell_type == "raw":
@@ -80,36 +103,11 @@ def _without_filled_code(cell: NotebookNode, answered: set[str], tell: Tell) -> 
     if cell.source.lower().startswith(MARKUP_CELLS) and "<!--" in cell.source:
         tell(cell, "a comment")
         return changed(cell, source=re.sub(r"(?s)<!--.*?(-->|\Z)", "", cell.source))
-    blank = source.blanked(_unmarked(cell.source), answered)
+    blank = source.blanked(MARKED.sub(r"\1...", cell.source), answered)
     if blank != cell.source:
         tell(cell, "the filled-in code, and its output")
         return changed(cell, source=blank, outputs=[])
     return cell
-
-
-def _names_of_solutions(cells: Sequence[NotebookNode]) -> set[str]:
-    """The variables and functions that only a solution defines."""
-    everywhere, in_public = set(), set()
-    for cell in cells:
-        everywhere |= source.names_assigned(_code(cell))
-        if is_kept(cell):
-            in_public |= source.names_assigned(_code(cell))
-        elif not SOLUTION_TAGS & tags(cell):
-            in_public |= source.names_assigned(_unmarked(_code(cell)))
-    return everywhere - in_public
-
-
-def _unmarked(code: str) -> str:
-    return MARKED_CODE.sub(r"\1...", code)
-
-
-def _without_results(cell: NotebookNode, withheld: set[str], tell: Tell) -> NotebookNode:
-    """What a cell prints with the help of a solution gives that solution away."""
-    used = withheld & source.names_read(cell.source)
-    if not used or not cell.outputs:
-        return cell
-    tell(cell, f"the output, which uses the solution's {min(used)}")
-    return changed(cell, outputs=[])
 
 
 def _without_question(cell: NotebookNode, questions: set[str], tell: Tell) -> NotebookNode:

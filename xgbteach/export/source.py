@@ -1,11 +1,13 @@
 """What a code cell does, read from its syntax tree, and its answers taken out."""
 
 import ast
+from collections.abc import Callable
 from copy import copy
 from functools import lru_cache
 from importlib import import_module
 
 OUR_NAMES = dir(import_module("..", __package__))
+SCOPES = (ast.FunctionDef, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
 @lru_cache(256)
@@ -54,21 +56,33 @@ def names_given(source: str, function: str) -> set[str]:
     return {node.id for root in given for node in ast.walk(root) if isinstance(node, ast.Name)}
 
 
-def names_assigned(source: str) -> set[str]:
-    """The variables, arguments, functions and classes that the cell defines."""
-    names = set()
-    for node in ast.walk(parse(source)):
-        match node:
-            case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
-                names.add(name)
-            case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
-                names.add(name)
-    return names
+def names_defined(source: str) -> set[str]:
+    return defines(parse(source))
 
 
-def names_read(source: str) -> set[str]:
-    names = [node for node in ast.walk(parse(source)) if isinstance(node, ast.Name)]
-    return {name.id for name in names if isinstance(name.ctx, ast.Load)}
+def defines(node: ast.AST) -> set[str]:
+    """The names that running this code gives a value, apart from those local to a scope in it."""
+    match node:
+        case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
+            return {name}
+        case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+            return {name}
+    return set() if isinstance(node, SCOPES) else _in_children(node, defines)
+
+
+def reads(node: ast.AST) -> set[str]:
+    """The names that this code takes from around it. `x += 1` takes x."""
+    match node:
+        case ast.Name(id=name, ctx=ast.Load()):
+            return {name}
+        case ast.AugAssign(target=ast.Name(id=name)):
+            return {name} | reads(node.value)
+    local = _in_children(node, defines) if isinstance(node, SCOPES) else set()
+    return _in_children(node, reads) - local
+
+
+def _in_children(node: ast.AST, names: Callable[[ast.AST], set[str]]) -> set[str]:
+    return {name for child in ast.iter_child_nodes(node) for name in names(child)}
 
 
 def strings(source: str) -> set[str]:
