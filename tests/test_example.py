@@ -306,6 +306,7 @@ def test_the_scatter_has_two_chosen_columns_or_the_target():
 
 
 @pytest.mark.filterwarnings("ignore:The titles")
+@pytest.mark.filterwarnings("ignore:Labels of")
 def test_a_file_as_people_save_it_gives_the_same_example(tmp_path):
     text = xt.flats().table.to_csv(index=False, sep=";").replace(";yes;2", ";Yes;2")
     (tmp_path / "flats.csv").write_text(f"Flats for sale\n\n{text}")

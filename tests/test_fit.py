@@ -182,6 +182,7 @@ def test_no_node_is_one_individual(rng):
     assert min(table.id.groupby(tree).nunique().min() for tree in leaves.T) > 1
 
 
+@pytest.mark.filterwarnings("ignore:Labels of")
 def test_fit_says_what_it_chose(rng):
     table = pd.DataFrame(
         {
@@ -207,3 +208,14 @@ def test_fit_says_what_it_chose(rng):
     ]:
         with pytest.raises(ValueError, match=message):
             fit(table, **options)
+
+
+def test_labels_in_another_case_are_merged_aloud_unless_the_case_is_their_meaning():
+    rng = np.random.default_rng(0)
+    gene, smokes = rng.choice(["AA", "Aa", "aa"], 200), rng.choice(["yes", "YES", "no"], 200)
+    table = pd.DataFrame({"gene": gene, "smokes": smokes}, dtype="category")
+    table["y"] = 5 * (gene == "aa") + rng.normal(size=200)
+    with pytest.warns(UserWarning, match="'smokes'"):
+        fitted = fit(table)
+    assert fitted.helps == ["gene"] and [*map(len, fitted.features.labels.values())] == [3, 2]
+    assert len(fit(table, keep="smokes").features.labels[1]) == 3

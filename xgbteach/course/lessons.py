@@ -6,6 +6,7 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
+from ..saving import save_whole
 from .reopening import drop_unseen_widgets, save_widgets_by_default
 
 COPIED = ".xgbteach-copied.json"  # in a learner's folder: which text each copy started from
@@ -31,7 +32,7 @@ def copy_missing(folder: Path) -> None:
             copy.write(notebook.read_bytes())
             copied[notebook.name] = _edition(notebook)
     if copied:
-        (folder / COPIED).write_text(json.dumps(_editions(folder) | copied, indent=1), "utf-8")
+        save_whole(folder / COPIED, json.dumps(_editions(folder) | copied, indent=1).encode())
 
 
 def older_copies(folder: Path) -> list[str]:

@@ -1,11 +1,14 @@
 """The columns of a table that has been read: finding them by name, and tidying their values."""
 
+import warnings
 from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
 
 from ..core.names import no_such_column
+
+INFINITE = [np.inf, -np.inf]
 
 
 def is_text(column: pd.Series) -> bool:
@@ -33,28 +36,42 @@ def find_target(table: pd.DataFrame, name: str | None) -> str:
     return table.columns[-1] if name is None else find_column(table, name)
 
 
-def tidied(table: pd.DataFrame) -> pd.DataFrame:
-    """Infinity becomes a blank, and Yes, YES and yes become the commonest of them."""
+def tidied(table: pd.DataFrame, as_typed: Collection[str] = ()) -> pd.DataFrame:
+    """Infinity becomes a blank, and Yes, YES and yes become one label, but not in `as_typed`."""
     columns = dict(table.items())
     for name, column in columns.items():
         if column.dtype.kind == "f":
-            columns[name] = column.replace([np.inf, -np.inf], np.nan)
+            columns[name] = column.replace(INFINITE, np.nan)
         elif is_text(column):
-            columns[name] = _in_one_spelling(column)
+            columns[name] = _respelled(column, {} if name in as_typed else _other_cases(column))
     return pd.DataFrame(columns)
 
 
-def rows_with_a(target: str, table: pd.DataFrame) -> pd.DataFrame:
+def rows_with_a(target: str, table: pd.DataFrame, as_typed: Collection[str] = ()) -> pd.DataFrame:
     """The rows in which `target` is known, tidied."""
-    known = tidied(table[[target]])[target].notna()
-    return tidied(table[known]).reset_index(drop=True)
+    known = table[target].notna() & ~table[target].isin(INFINITE)
+    return tidied(table[known], as_typed).reset_index(drop=True)
 
 
-def _in_one_spelling(column: pd.Series) -> pd.Series:
-    counts = column.value_counts()  # the commonest first
+def _other_cases(column: pd.Series) -> dict[str, str]:
+    """For each label that a commoner one spells in another letter case, that commoner one."""
+    counts = column.value_counts()
     usual: dict[str, str] = {}
-    spelling = {}
-    for label in counts.index[counts > 0]:
-        spelling[label] = usual.setdefault(str(label).casefold(), str(label))
-    labels = sorted(usual.values(), key=str.casefold)
+    others = {}
+    for label in map(str, counts.index[counts > 0]):
+        commonest = usual.setdefault(label.casefold(), label)
+        if commonest != label:
+            others[label] = commonest
+    if len(usual) == 1:  # the case is all that the column says, as with the genotypes AA, Aa and aa
+        return {}
+    if others:
+        note = f"Labels of {column.name!r} that differ only in letter case count as one."
+        warnings.warn(note, stacklevel=1)
+    return others
+
+
+def _respelled(column: pd.Series, changes: dict[str, str]) -> pd.Series:
+    """Its labels are then all text, and in alphabetical order."""
+    spelling = {label: changes.get(str(label), str(label)) for label in column.dropna().unique()}
+    labels = sorted(set(spelling.values()), key=lambda label: (label.casefold(), label))
     return column.astype(object).map(spelling).astype(pd.CategoricalDtype(labels))

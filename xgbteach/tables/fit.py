@@ -72,7 +72,7 @@ def fit(
     name = find_target(table, target)
     if name in drop or set(keep) & set(drop):
         raise ValueError("A column given to --drop cannot be the --target or a --keep.")
-    known = rows_with_a(name, table)
+    known = rows_with_a(name, table, as_typed=keep)
     if len(known) < MIN_ROWS:
         raise TooFewRows(len(known), name)
 

@@ -37,10 +37,15 @@ def _is_whole(column: pd.Series) -> bool:
 def _converted(column: pd.Series, as_text: bool, reading: Reading) -> pd.Series:
     if not as_text and (numbers := _whole_numbers(column)) is not None:
         return numbers
-    column = column.convert_dtypes().astype("string[pyarrow]").astype("category")
-    cells = pd.Series(column.cat.categories, name=column.name).str.strip()
-    values = _as_categories(cells[cells != ""]) if as_text else _values(cells, column, reading)
-    return values.reindex(column.cat.codes).set_axis(column.index)
+    as_strings = column.convert_dtypes().astype("string[pyarrow]")
+    coded = as_strings.astype("category")
+    distinct = pd.Series(coded.cat.categories, name=column.name).str.strip()  # indexed by code
+    if as_text:
+        value_by_code = _as_categories(distinct[distinct != ""])
+    else:
+        value_by_code = _values(distinct, coded, reading)
+    # A code without a value, such as an empty cell's −1, gives a blank.
+    return value_by_code.reindex(coded.cat.codes).set_axis(column.index)
 
 
 def _whole_numbers(column: pd.Series) -> pd.Series | None:
