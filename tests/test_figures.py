@@ -207,6 +207,27 @@ def test_a_state_ahead_that_cannot_be_drawn_is_passed_over(monkeypatch):
     assert sent == [{"ahead": [[0, [2], "3"]]}]
 
 
+def test_equal_errors_are_not_called_equal_labels():
+    figure = xt.boosting(example=xt.flats(learning_rate=1, reg_lambda=0))
+    figure.set(rounds=300)
+    assert "one label" not in soup(figure).select_one(".xt-note").text
+
+
+def test_a_tree_that_gamma_stops_for_now_is_not_said_to_stop():
+    table = pd.DataFrame({"a": [0] * 4 + [1] * 5, "b": [0, 0, 1, 1, 0, 0, 1, 1, 1]})
+    example = xt.Example(table.assign(y=10 * (table.a ^ table.b)), "y", gamma=5)
+    assert [len(xt.splits(example.train(depth))) for depth in (1, 2)] == [0, 3]
+    notes = [soup(xt.lab(depth, example=example)).select_one(".xt-note").text for depth in (1, 2)]
+    assert "would grow" in notes[0] and "stops here" in notes[1]
+
+
+def test_a_word_that_training_never_saw_is_drawn_where_it_goes():
+    colour = ["red", "blue", "red", "blue", None, "red", None, "red"]
+    table = pd.DataFrame({"colour": colour, "y": [10, 12, 11, 13, 50, 10, 52, 11]})
+    note = soup(xt.new_rows(example=xt.Example(table, "y"))).select_one(".xt-note")
+    assert "colour is red" in note.text
+
+
 def test_a_tick_needs_the_same_number():
     assert "✓" in verdict("stored", 14815.0, 14815.9)
     assert "✓" not in verdict("stored", 14815.0, 16593.0)

@@ -171,3 +171,11 @@ def test_no_key_reaches_the_notebook_while_the_deck_has_focus(page, tmp_path):
             page.locator(".jp-MarkdownCell").last.click(position={"x": 20, "y": 10})
             page.keyboard.press("b")
             expect(page.locator(".jp-Cell")).to_have_count(len(before) + 1)
+
+
+def test_the_class_hears_when_the_best_cut_is_forbidden():
+    table = pd.DataFrame({"hours": range(1, 13), "passed": ["no"] * 3 + ["yes"] * 9})
+    example = xt.Example(table, "passed", objective="binary:logistic")
+    assert xt.splits(example.train()).threshold[0] == 6.5
+    assert "forbids the best cut. XGBoost tried the 1 cut" in xt.walkthrough(example=example).html
+    assert "forbids" not in xt.walkthrough().html

@@ -42,7 +42,7 @@ class Model:
 
     def __init__(self, example: Example, **params: Any) -> None:
         rows, params = example.matrix(), example.parameters(**params)
-        self.example = example
+        self.example, self.params = example, params
         self.booster = train(rows, **params)
         self.settings = Settings.of(self.booster, {})
 
@@ -133,7 +133,9 @@ def _describe_split(node: Node, tree: Tree) -> None:
     column = tree.example.columns[node.feature]
     left, right = (column.values[tree.members[side.id]] for side in node.children)
     left, right = left[~np.isnan(left)], right[~np.isnan(right)]
-    if not len(left) or not len(right):
+    # A split that names some words may part only blanks here, and yet part words of other rows.
+    names_some_words = 0 < len(node.categories or []) < len(column.words)
+    if not (len(left) and len(right)) and not names_some_words:
         node.parts_blanks = True
     elif not column.words:
         node.between = float(left.max()), float(right.min())

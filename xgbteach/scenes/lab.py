@@ -59,7 +59,7 @@ def lab(
         tree, scores = model.tree(), model.scores()
         reasons = leaf_reasons(tree)
 
-        note, before = growth_note(tree, reasons), None
+        note, before = growth_note(model, reasons), None
         if edits:
             earlier = rows(data_seed, label_seed, edits[:-1])
             before = stored_scores(earlier.train(max_depth))

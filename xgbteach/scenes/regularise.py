@@ -19,7 +19,7 @@ from .controls import Plots, setting_control
 from .inputs import chosen
 from .linked import linked_view, still_height
 from .scene import Scene
-from .stopping import growth_note, leaf_reasons
+from .stopping import leaf_reasons, no_split_note
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def regularise(data_seed: int = 0, label_seed: int = 0, *, example: Example | No
         if splits := len(tree.root.splits()):
             note = html("<b>Splits now: {}.</b> Pick a leaf to see why it stopped.", splits)
         else:
-            note = growth_note(tree, reasons)
+            note = no_split_note(reasons)
         return linked_view(tree, now.scores(), reasons, note=note, side=side)
 
     settings = usual.settings

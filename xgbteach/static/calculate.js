@@ -3,7 +3,8 @@
 // A comma may be a decimal mark or stand between thousands, so there can be two readings.
 function readings(text, percent) {
   const plain = text.replaceAll("²", "^2").normalize("NFKC");
-  const sum = withoutSpacedThousands(withoutUnit(withPlainOperators(afterLastEquals(plain))));
+  const operated = withPlainOperators(afterLastEquals(plain));
+  const sum = withoutSpacedThousands(withoutUnit(withMillions(operated)));
   const spellings = [sum.replaceAll(",", "."), withoutCommaThousands(sum)];
   return spellings.map((one) => calculate(one, percent)).filter(Number.isFinite);
 }
@@ -20,6 +21,11 @@ function withPlainOperators(text) {
     .replace(/[÷⁄]/g, "/")
     .replaceAll("**", "^")
     .replace(/[×·⋅]|x(?=\s*[-\d(.])/g, "*");
+}
+
+// "35M", as the figures write it, gives "35e6".
+function withMillions(text) {
+  return text.replace(/(?<=\d)M(?!\p{L})/gu, "e6");
 }
 
 // "$17" and "17 rows." give "17".

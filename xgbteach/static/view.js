@@ -59,10 +59,7 @@ behaviours.push((root, figure) => {
   root.addEventListener("painted", () => {
     if (picked) show();
     reveal();
-    for (const row of all(root, ".xt-sheet .xt-cut")) {
-      const sheet = row.closest(".xt-sheet");
-      if (sheet.querySelectorAll("tr").length > 14) sheet.scrollTop = row.offsetTop - sheet.clientHeight / 2;
-    }
+    all(root, ".xt-sheet .xt-cut").forEach(centreInSheet);
   });
   root.addEventListener("reset", () => {
     pick("");
@@ -89,6 +86,14 @@ behaviours.push((root, figure) => {
     { capture: true, signal: figure.closed },
   );
 });
+
+const ROWS_IN_VIEW = 14; // under the max-height of .xt-sheet
+
+// In a long table of rows, the line that marks a cut stays in sight.
+function centreInSheet(row) {
+  const sheet = row.closest(".xt-sheet");
+  if (all(sheet, "tr").length > ROWS_IN_VIEW) sheet.scrollTop = row.offsetTop - sheet.clientHeight / 2;
+}
 
 function worksControl({ key, target, shiftKey, ctrlKey, metaKey }) {
   if (ctrlKey || metaKey || (shiftKey && key === "Enter")) return false; // these save, or run the cell

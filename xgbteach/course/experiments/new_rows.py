@@ -56,11 +56,16 @@ class Rows:
         traced = trace_held_out(model.booster, example.X, example.y)
         return cls(example, model.objective, traced, leaves, margins, errors)
 
-    def entry(self, tree: int, node: Node) -> int:
-        return int(self.traced.forest.starts[tree]) + node.id
+    def errors_at(self, tree: int, node: Node) -> np.ndarray:
+        return self.errors[tree][np.isin(self.leaves[tree], [leaf.id for leaf in node.leaves()])]
+
+    def G(self, tree: int, node: Node) -> float:
+        return cancelled(-self.errors_at(tree, node).sum(), size=abs(self.errors[tree]).sum())
 
     def step(self, tree: int, node: Node) -> float:
-        return float(self.traced.w[self.entry(tree, node)])
+        """For the training rows. Where their errors cancel, the stored step is only rounding."""
+        stored = self.traced.w[self.traced.forest.starts[tree] + node.id]
+        return float(stored) if self.G(tree, node) else 0
 
     def moved(self, tree: int, leaf: Node) -> float:
         """How far the leaf's whole step moves its rows' guesses. For squared error, it is w."""
@@ -69,7 +74,9 @@ class Rows:
         return float(np.mean(after - self.objective.prediction(margins)))
 
     def gain(self, tree: int) -> float:
-        return float(self.traced.gain[self.traced.forest.starts[tree]])
+        forest = self.traced.forest
+        root = forest.starts[tree]
+        return cancelled(float(self.traced.gain[root]), size=forest.gain[root])
 
 
 def new_rows(*, example: Example | None = None) -> Scene:
@@ -95,10 +102,9 @@ def new_rows(*, example: Example | None = None) -> Scene:
     def view(round: int, new_rows: int) -> Markup:
         tree, new = round - 1, unseen()[new_rows - 1]
         root = model.tree(tree).root
-        totals = {
-            "total_gain": model.scores()["total_gain"],
-            "held-out gain": new.traced.by_feature(new.traced.forest.splits),
-        }
+        in_training = model.scores()["total_gain"]
+        held_out = map(cancelled, new.traced.by_feature(new.traced.forest.splits), in_training)
+        totals = {"total_gain": in_training, "held-out gain": np.array(list(held_out))}
         table = html(
             '<div class="xt-totals"><p>Over both rounds</p>{}</div>',
             scores_table(training.names, totals),
@@ -142,7 +148,7 @@ def _errors_plot(title: str, rows: Rows, seen: Rows, tree: int, root: Node, erro
     for x, y in spread(plot, scale.positions(), rows.errors[tree].tolist()):
         plot.marks.append(tag("circle", class_="xt-dot xt-tinted xt-faint", r=4, cx=x, cy=y))
     for side, strips, kind in zip(root.children, scale.cut(scale.strips(), root), SIDES):
-        own = rows.errors[tree][rows.leaves[tree] == side.id]
+        own = rows.errors_at(tree, side)
         if len(own):
             for strip in strips:
                 plot.line(strip, [own.mean()] * 2, f"xt-dashed xt-medium {kind}")
@@ -179,19 +185,11 @@ def _draws_plot(root: Node, tree: int, draws: list[Rows], picked: Rows) -> Marku
     return plot.svg(f"It gains {num(root.gain)}, and on new rows {', '.join(map(num, gains))}.")
 
 
-def _sum(rows: Rows, tree: int, root: Node) -> Markup:
-    at = [rows.entry(tree, node) for node in (*root.children, root)]
-    return held_out_sum(
-        rows.traced.k,
-        _without_rounding(rows.traced.G[at]),
-        _without_rounding(rows.traced.w[at]),
-        rows.gain(tree),
-        SIDES,
-    )
-
-
-def _without_rounding(values: np.ndarray) -> list[float]:
-    return [cancelled(value, abs(values).max()) for value in values.tolist()]
+def _sum(rows: Rows, seen: Rows, tree: int, root: Node) -> Markup:
+    family = [*root.children, root]
+    G = [rows.G(tree, node) for node in family]
+    w = [seen.step(tree, node) for node in family]
+    return held_out_sum(rows.traced.k, G, w, rows.gain(tree), SIDES)
 
 
 def _working(seen: Rows, new: Rows, tree: int, root: Node) -> Markup:
@@ -202,6 +200,8 @@ def _working(seen: Rows, new: Rows, tree: int, root: Node) -> Markup:
     check = verdict("XGBoost stored", root.gain, seen.gain(tree))
     return working_box(
         rule,
-        sum_line(tag("small", "training rows", class_="xt-lead"), _sum(seen, tree, root), check),
-        sum_line(tag("small", "new rows", class_="xt-lead"), _sum(new, tree, root)),
+        sum_line(
+            tag("small", "training rows", class_="xt-lead"), _sum(seen, seen, tree, root), check
+        ),
+        sum_line(tag("small", "new rows", class_="xt-lead"), _sum(new, seen, tree, root)),
     )

@@ -60,14 +60,19 @@ def first_split(tree: Tree) -> Step:
         WHERE_TO_CUT,
         [pictures.plot(tree, root, made=[]), pictures.growing(tree, [], root)],
         [pictures.plot(tree, root, made=[root]), pictures.growing(tree, [root], gains=False)],
-        html(
-            "<p>XGBoost tried {}, and chose <b>{}</b>. Why this one?</p>",
-            count(len(cuts(tree, tree.members[root.id])), "cut"),
-            split_name(root),
-        ),
+        html("<p>{}, and chose <b>{}</b>. Why this one?</p>", _tried(tree, root), split_name(root)),
         "Take a vote on the feature first, and then on the place. The next two steps give each "
         "cut a number, and XGBoost keeps the cut with the highest.",
     )
+
+
+def _tried(tree: Tree, node: Node) -> str:
+    """Where the best cut is forbidden, the class must hear why its vote did not win."""
+    every = cuts(tree, tree.members[node.id])
+    if max(every, key=lambda cut: cut.gain).allowed(tree.settings):
+        return f"XGBoost tried {count(len(every), 'cut')}"
+    allowed = count(sum(cut.allowed(tree.settings) for cut in every), "cut")
+    return f"min_child_weight forbids the best cut. XGBoost tried the {allowed} that it allows"
 
 
 def _sums_line(node: Node) -> Markup:
@@ -132,8 +137,8 @@ def later_splits(tree: Tree) -> Iterator[Step]:
             [pictures.plot(tree, node, made, lit=True), pictures.growing(tree, made, node)],
             [pictures.plot(tree, node, now, lit=True), pictures.growing(tree, now, node)],
             sum_line(gain_sum(left.sums, right.sums, tree.settings)),
-            f"The arithmetic is the same, on these rows only. XGBoost tried "
-            f"{count(len(cuts(tree, tree.members[node.id])), 'cut')}, and kept the highest gain.",
+            f"The arithmetic is the same, on these rows only. {_tried(tree, node)}, and kept the "
+            "highest gain.",
         )
 
 
