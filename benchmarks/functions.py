@@ -96,6 +96,18 @@ def table(folder, rows):
     return path
 
 
+def whole_numbers(folder):
+    highest = [2, 5, 10, 50, 100, 1000, 10**5, 10**7]
+    frame = pd.DataFrame(np.random.default_rng(2).integers(0, highest, (500_000, len(highest))))
+    frame.add_prefix("x").to_csv(path := folder / "whole.csv", index=False)
+    compare(
+        "`read_table`, 500,000 rows of whole numbers",
+        lambda: xt.read_table(path),
+        "`pd.read_csv`",
+        lambda: pd.read_csv(path),
+    )
+
+
 def run(folder):
     plt.switch_backend("agg")
     seeds = count()
@@ -127,6 +139,7 @@ def run(folder):
                 path, parse_dates=["day"], dtype=dict.fromkeys(["city", "y"], "category")
             ),
         )
+    whole_numbers(folder)
     for name, call in {
         "lab": xt.lab,
         "seed_ranks": xt.seed_ranks,
