@@ -132,13 +132,14 @@ def test_a_regression_root_has_a_g_of_0(with_rows):
     assert "− 0 " in text(figure) and not re.search(r"\de−", text(figure))
 
 
-def test_a_path_selects_the_rows_of_its_node():
-    made = make("reg:squarederror", "frame", max_depth=6, rounds=3)
+@pytest.mark.parametrize("one_hot", [1, 100])
+def test_a_path_selects_the_rows_of_its_node(one_hot):
+    made = make("reg:squarederror", "frame", max_depth=6, rounds=3, max_cat_to_onehot=one_hot)
     X, figure = made.X, xt.explore(made.booster, made.X, made.y)
 
     def holds(condition):
         name, test, value, blank = re.fullmatch(
-            r"(.*) (<|≥|is none of|is one of|is not|is) ((?!not |one of |none of ).*?)( or blank)?",
+            r"(.*) (<|≥|is none of|is not|is) ((?!not |none of ).*?)( or blank)?",
             condition,
         ).groups()
         if test in "<≥":
@@ -146,8 +147,8 @@ def test_a_path_selects_the_rows_of_its_node():
         elif value == "blank":
             return X[name].isna() == (test == "is")
         else:
-            yes = X[name].astype(str).isin(value.split(", "))
-        return (yes == (test in ("<", "is", "is one of"))).where(X[name].notna(), bool(blank))
+            yes = X[name].astype(str).isin(re.split(", | or ", value))
+        return (yes == (test in ("<", "is"))).where(X[name].notna(), bool(blank))
 
     for node in xt.replay(made.booster, X, made.y).query("tree == 2").itertuples():
         figure.set(tree=2, node=node.node)
@@ -155,6 +156,15 @@ def test_a_path_selects_the_rows_of_its_node():
         assert (
             np.all([X.index >= 0, *(holds(step.text) for step in steps)], axis=0).sum() == node.rows
         )
+
+
+def test_a_path_names_six_of_many_categories_and_counts_the_rest():
+    X = pd.DataFrame({"letter": list("abcdefghijklmnop") * 2}, dtype="category")
+    model = xgb.XGBRegressor(n_estimators=1, enable_categorical=True, max_cat_to_onehot=1)
+    figure = xt.explore(model.fit(X, X.letter.cat.codes // 8))
+    last = soup(figure).select(".xt-path li")[-1]
+    named = re.findall(r"\b[a-p]\b", f"{last.text} {last.abbr['title']}")
+    assert last.abbr.text == "or 2 more" and "".join(named) in ("abcdefgh", "ijklmnop")
 
 
 def test_a_model_without_splits_says_why():
