@@ -9,12 +9,13 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from markupsafe import Markup
 
 from ..core.example import Example
 from ..core.metrics import METRICS, leaders
 from ..course.sheets.invented import invented_variants
-from ..course.sheets.prepared import Prepared, prepare
+from ..course.sheets.prepared import prepare
 from ..course.sheets.sampled import Variant, sampled_variants
 from ..draw import rows
 from ..draw.layout import lay_out
@@ -69,37 +70,39 @@ def write_worksheets(
         raise ValueError("--target names a column of your own table: give --table too.")
     sheets_page, key_page = output / "worksheets.html", output / "answers.html"
     key_csv = output / "answers.csv"
-    source, name = f"worksheet {seed}", f"set {seed}"
-    variants: Iterator[Variant] = map(Variant, invented_variants(seed))
-    prepared = None
+    source, name, own_rows = f"worksheet {seed}", f"set {seed}", None
     if table is not None:
-        prepared = _prepared(table, target, key_csv)
+        own_rows = read_table(table)  # first, as it refuses a file that is missing or too large
+        if key_csv.exists() and key_csv.samefile(table):
+            raise ValueError(f"{key_csv} is the table itself: choose another output.")
         source += f" {sha256(table.read_bytes()).hexdigest()} {target}"
-        variants, name = sampled_variants(prepared, seed), f"{table.stem}, {name}"
+        name = f"{table.stem}, {name}"
     guard(sheets_page, source, force)
     guard(key_page, source, force, beside=[key_csv])
 
+    variants, note = _variants(own_rows, target, seed)
     sheets = [_sheet(variant) for variant in islice(variants, count)]
     if not sheets:
         raise ValueError(f"XGBoost finds no split in the rows of {table}.")
     if len(sheets) < count:
         raise ValueError(f"{table} gives only {len(sheets)} different sheets: lower --count.")
 
-    note = prepared.note if prepared else ""
     values = {"sheets": sheets, "name": name, "note": note, "metrics": METRICS, "num": num}
     write(sheets_page, page("worksheets.html", f"XGBoost worksheets, {name}", **values), source)
     key = page("answers.html", f"XGBoost answers, {name}", **values)
     write(key_page, key, source, beside={key_csv: _csv(sheets)})
 
 
-def _prepared(file: Path, target: str | None, key_csv: Path) -> Prepared:
-    table = read_table(file)
-    if key_csv.exists() and key_csv.samefile(file):
-        raise ValueError(f"{key_csv} is the table itself: choose another output.")
+def _variants(
+    table: pd.DataFrame | None, target: str | None, seed: int
+) -> tuple[Iterator[Variant], str]:
+    """Invented rows or those of `table`, and what was done to their labels."""
+    if table is None:
+        return map(Variant, invented_variants(seed)), ""
     prepared = prepare(table, find_target(table, target))
     *features, target = prepared.table.columns
     print(f"The sheets predict {target} from {', '.join(features)}. {prepared.note}".strip())
-    return prepared
+    return sampled_variants(prepared, seed), prepared.note
 
 
 def _sheet(variant: Variant) -> Sheet:

@@ -59,8 +59,9 @@ def lab(
         tree, scores = model.tree(), model.scores()
         reasons = leaf_reasons(tree)
 
-        note, before = growth_note(model, reasons), None
-        if edits:
+        if not edits:
+            note, before = growth_note(model, reasons), None
+        else:
             earlier = rows(data_seed, label_seed, edits[:-1])
             before = stored_scores(earlier.train(max_depth))
             note = html(

@@ -8,13 +8,14 @@ from ...core.example import Example
 from ...core.metrics import leaders
 from ...core.trace import Model
 from ...draw.text import num
+from ..experiments.measures import PERMUTATION
 from ..experiments.planted import trial, weak_signal
 from .question import Question
 
 
 def finds_the_signal() -> Question:
     scores = trial(weak_signal, 1, 100).scores()
-    options = ["weight", "total_cover", "total_gain", "permutation"]
+    options = ["weight", "total_cover", "total_gain", PERMUTATION]
     right = next(measure for measure in options if leaders(scores[measure])[0])
     slips = {}
     for measure in options:

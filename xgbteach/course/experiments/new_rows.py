@@ -11,7 +11,7 @@ from ...core.example import ROWS, Example
 from ...core.formulas import cancelled
 from ...core.nodes import Node
 from ...core.objectives import Objective
-from ...core.trace import Model
+from ...core.trace import Model, members_of
 from ...draw.dots import spread
 from ...draw.held_out import held_out_sum
 from ...draw.markup import html, tag, together
@@ -46,7 +46,7 @@ class Rows:
     objective: Objective
     traced: HeldOut
     leaves: np.ndarray  # by tree, then by row
-    margins: np.ndarray  # before each tree
+    margins: np.ndarray  # before each tree, and after the last
     errors: np.ndarray  # label − guess, which is −g, before each tree
 
     @classmethod
@@ -56,8 +56,11 @@ class Rows:
         traced = trace_held_out(model.booster, example.X, example.y)
         return cls(example, model.objective, traced, leaves, margins, errors)
 
+    def at(self, tree: int, node: Node) -> np.ndarray:
+        return members_of(node, self.leaves[tree])[node.id]
+
     def errors_at(self, tree: int, node: Node) -> np.ndarray:
-        return self.errors[tree][np.isin(self.leaves[tree], [leaf.id for leaf in node.leaves()])]
+        return self.errors[tree, self.at(tree, node)]
 
     def G(self, tree: int, node: Node) -> float:
         return cancelled(-self.errors_at(tree, node).sum(), size=abs(self.errors[tree]).sum())
@@ -69,7 +72,7 @@ class Rows:
 
     def moved(self, tree: int, leaf: Node) -> float:
         """How far the leaf's whole step moves its rows' guesses. For squared error, it is w."""
-        margins = self.margins[tree][self.leaves[tree] == leaf.id]
+        margins = self.margins[tree, self.at(tree, leaf)]
         after = self.objective.prediction(margins + self.step(tree, leaf))
         return float(np.mean(after - self.objective.prediction(margins)))
 

@@ -12,7 +12,7 @@ from ...draw.prediction import prediction_sum
 from ...draw.text import cells, num, shortened, signed
 from ...draw.working import working_box
 from ...scenes.scene import Control, Scene
-from .measures import margins, shap_values
+from .measures import SHAP, margins, shap_values
 from .predictions import Asked, asked
 
 SHOWN = 40  # rows that can be picked
@@ -93,7 +93,7 @@ def _all_plot(model: Asked, pushes: np.ndarray, row: int) -> Markup:
         right=80,
     )
     plot.line((0, 0), plot.ys, "xt-thin")
-    plot.text(span[1], 1, "mean |SHAP|", anchor="end", shift=(76, 4), kind="xt-small")
+    plot.text(span[1], 1, SHAP, anchor="end", shift=(76, 4), kind="xt-small")
     for feature in range(features):
         for push in pushes[:SHOWN, feature]:
             plot.dot(push, -feature, "xt-tinted xt-faint", style=tint(feature))

@@ -50,7 +50,8 @@ def colours(study: Study, classes: str, features: Iterable[int]) -> str:
 
 
 def _headline(study: Study, classes: str) -> Content:
-    scores = {name: study.views[classes].scores[name] for name in study.views[classes].metrics}
+    view = study.views[classes]
+    scores = {name: view.scores[name] for name in view.metrics}
     sentences: list[Content] = [who_leads(study.forest.names, total_gain_first(scores))]
     if study.held and not leading(scores[HELD_OUT.name]):
         sentences.append(" No feature gains on the held-out rows.")
@@ -91,6 +92,8 @@ def _why_no_split(study: Study, classes: str) -> Markup:
 
 
 def _table(study: Study, classes: str, features: list[int]) -> Markup:
+    scores, traceable = study.views[classes].scores, study.views[classes].metrics
+
     def cell(score: Score) -> Markup:
         if np.isnan(score.value):
             return tag("td", tag("div", "–"), data_value="-Infinity")
@@ -98,14 +101,14 @@ def _table(study: Study, classes: str, features: list[int]) -> Markup:
         if score.value > 0 and not score.leads:
             rank = tag("small", f"#{score.rank}", class_="xt-rank")
         content = [rank, score.number, score.bar]
-        if score.measure in study.views[classes].metrics:
+        if score.measure in traceable:
             pick = score_link(score.feature, score.measure)
             shown = tag("button", content, data_set=pick, aria_label=score.spoken)
         else:
             shown = tag("div", content)
         return tag("td", shown, data_value=f"{score.value:.7g}")
 
-    scores, heads = study.views[classes].scores, None
+    heads = None
     if len(features) > 1:
         heads = [tag("button", measure, data_sort=True) for measure in scores]
     return scores_table(study.forest.names, scores, cell, features=features, heads=heads)
