@@ -58,6 +58,13 @@ HIDING_PLACES = {
         ),
         code("%%time\nxt.check('KEEP', f)"),
     ],
+    "an indented cell": [code("\n  def f(x):\n      return SECRET"), code("xt.check('KEEP', f)")],
+    "a timed check": [code("def f(x):\n    return SECRET"), code("%time xt.check('KEEP', f)")],
+    "a timed lambda": [code("%time xt.check('KEEP', lambda p: SECRET)")],
+    "a timed result": [
+        code("%time best = SECRET", tags=["solution"]),
+        code("%timeit -n 3 -r1 -o KEEP(best)", SECRET),
+    ],
     "a comment after a gap": [
         code("def f(x):\n    return x\n\n    # SECRET\n\nxt.check('KEEP', f)")
     ],

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from pathlib import Path, PurePath
+from textwrap import dedent
 from urllib.parse import unquote
 
 import nbformat
@@ -38,6 +39,8 @@ def prepared(notebook: NotebookNode, name: str) -> NotebookNode:
     for number, cell in enumerate(copy.cells, start=1):
         cell.number = number
         cell.source = cell.source.replace("\r\n", "\n")
+        if cell.cell_type == "code":
+            cell.source = dedent(cell.source)  # as IPython runs it
     return copy
 
 

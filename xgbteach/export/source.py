@@ -1,6 +1,7 @@
 """What a code cell does, read from its syntax tree, and its answers taken out."""
 
 import ast
+import re
 from collections.abc import Callable
 from copy import copy
 from functools import lru_cache
@@ -8,28 +9,32 @@ from importlib import import_module
 
 OUR_NAMES = dir(import_module("..", __package__))
 SCOPES = (ast.FunctionDef, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+MAGIC = re.compile(r"^[ \t]*(%+\w+( +-\w+( +\d+)?)* )")  # such as `%timeit -n 3 `
 
 
 @lru_cache(256)
 def parse(source: str) -> ast.Module:
-    """Each statement keeps its line number. A line that is not Python counts as `pass`.
+    """Each statement keeps its line and column, and `%time f(x)` counts as `f(x)`.
 
-    So a magic, or a slip of the pen, never hides an answer elsewhere in its cell.
+    Any other line that is not Python counts as `pass`, so the rest of its cell is still read.
     """
     lines = source.split("\n")
     while True:
         try:
             return ast.parse("\n".join(lines))
         except SyntaxError as error:
-            _give_up_a_line(lines, error.lineno or len(lines))
+            filled = [place for place, line in enumerate(lines) if line]
+            number = error.lineno or len(lines)
+            place = max((place for place in filled if place < number), default=filled[0])
+            lines[place] = _less_of(lines[place])
 
 
-def _give_up_a_line(lines: list[str], number: int) -> None:
-    """The last with anything in it, up to line `number`. If it is `pass` already, it is emptied."""
-    filled = [place for place, line in enumerate(lines) if line]
-    place = max((place for place in filled if place < number), default=filled[0])
-    as_pass = lines[place].removesuffix(lines[place].lstrip(" \t")) + "pass"
-    lines[place] = "" if lines[place] == as_pass else as_pass
+def _less_of(line: str) -> str:
+    """A line that does not parse loses its magic, then becomes `pass`, and then is emptied."""
+    indent = line.removesuffix(line.lstrip(" \t"))
+    if magic := MAGIC.match(line):
+        return indent + "0;".ljust(len(magic[1])) + line[magic.end() :]
+    return "" if line == indent + "pass" else indent + "pass"
 
 
 def calls(source: str, name: str) -> list[ast.Call]:
