@@ -158,6 +158,17 @@ def test_a_table_that_cannot_serve_is_refused(tmp_path, table, message):
     assert not (tmp_path / "out").exists()
 
 
+def test_a_missing_table_or_a_foreign_page_stops_the_work_before_it_starts(tmp_path, capsys):
+    table = tmp_path / "table.csv"
+    with pytest.raises(FileNotFoundError, match="no file"):
+        write_worksheets(tmp_path, 1, 0, table)
+    xt.flats().table.to_csv(table, index=False)
+    (tmp_path / "answers.html").write_text("mine")
+    with pytest.raises(ValueError, match=r"answers\.html"):
+        write_worksheets(tmp_path, 1, 0, table)
+    assert capsys.readouterr().out == ""
+
+
 def test_only_the_same_set_is_replaced(tmp_path):
     write_worksheets(tmp_path, 1, 0)
     write_worksheets(tmp_path, 2, 0)
