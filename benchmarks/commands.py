@@ -10,7 +10,7 @@ from functions import table
 from jupyter_lab import WINDOW, chromium, serve
 from timing import compare, large, report, timed
 
-from xgbteach.course import lessons
+from xgbteach.server import lessons
 
 BY_HAND = """
 import sys, pandas as pd, xgboost as xgb, matplotlib.pyplot as plt

@@ -21,7 +21,7 @@ from xgbteach.core.trace import Model
 from xgbteach.draw.node_words import answers, condition
 from xgbteach.draw.scale import Scale
 from xgbteach.draw.text import num, signed
-from xgbteach.scenes.stopping import CAN_GROW, leaf_reasons
+from xgbteach.figures.stopping import CAN_GROW, leaf_reasons
 from xgbteach.show import assets
 from xgbteach.show.frozen import freeze
 

@@ -11,12 +11,12 @@ from helpers import AWKWARD, soup
 from playwright.sync_api import expect
 
 import xgbteach as xt
-from xgbteach.course.exercises import solutions
-from xgbteach.course.exercises.question import CLOSE, marks
-from xgbteach.course.exercises.questions import QUESTIONS
-from xgbteach.course.exercises.tasks import TASKS, Task
-from xgbteach.course.exercises.trial import try_function
 from xgbteach.draw.text import num
+from xgbteach.exercises import solutions
+from xgbteach.exercises.question import CLOSE, marks
+from xgbteach.exercises.questions import QUESTIONS
+from xgbteach.exercises.tasks import TASKS, Task
+from xgbteach.exercises.trial import try_function
 
 BY_HAND = {
     "average_gain": (0.5 + 0.65625) / 2,

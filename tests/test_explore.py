@@ -15,8 +15,8 @@ from playwright.sync_api import expect
 import xgbteach as xt
 from xgbteach.draw.markup import tag
 from xgbteach.export.report import write_report
-from xgbteach.scenes.explore import Explorer
-from xgbteach.scenes.explore.study import Extras, Study
+from xgbteach.figures.explore import Explorer
+from xgbteach.figures.explore.study import Extras, Study
 from xgbteach.show.assets import script, styles
 from xgbteach.show.frozen import freeze
 from xgbteach.show.live import Figure

@@ -19,11 +19,11 @@ from sklearn.inspection import permutation_importance
 
 import xgbteach as xt
 from xgbteach.core.objectives import LOGISTIC
-from xgbteach.course.experiments import planted
 from xgbteach.draw.markup import html, tag
 from xgbteach.draw.text import exact, num
 from xgbteach.draw.working import verdict
-from xgbteach.scenes.scene import Control, Scene, frames, render
+from xgbteach.figures.experiments import planted
+from xgbteach.figures.scene import Control, Scene, frames, render
 from xgbteach.show import still
 from xgbteach.show.assets import styles
 from xgbteach.show.frozen import freeze

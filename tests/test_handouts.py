@@ -15,8 +15,8 @@ from pypdf import PdfReader
 
 import xgbteach as xt
 from xgbteach.cli import main
-from xgbteach.course import lessons
 from xgbteach.draw.text import num
+from xgbteach.server import lessons
 
 pytestmark = pytest.mark.slow
 NAMES = [path.stem for path in lessons.notebooks()]

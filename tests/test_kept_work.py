@@ -13,8 +13,8 @@ from playwright.sync_api import expect
 
 import xgbteach as xt
 from xgbteach import cli
-from xgbteach.course import lessons
-from xgbteach.course.reopening import WIDGET_STATE
+from xgbteach.server import lessons
+from xgbteach.server.reopening import WIDGET_STATE
 
 ANSWER = {"text": "9 + 8", "checked": True}
 CELLS = [

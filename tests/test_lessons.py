@@ -17,9 +17,9 @@ import xgbteach as xt
 from xgbteach.core.metrics import leaders
 from xgbteach.core.toy import CLASSIFIER
 from xgbteach.core.trace import Model
-from xgbteach.course import lessons
-from xgbteach.course.experiments import planted
-from xgbteach.course.experiments.weak_signal import History
+from xgbteach.figures.experiments import planted
+from xgbteach.figures.experiments.weak_signal import History
+from xgbteach.server import lessons
 
 LESSONS = {path.stem[:2]: path for path in lessons.notebooks() if path.stem[:2].isdigit()}
 RELEASED = sorted((Path(__file__).parent / "released").glob("*.ipynb"))

@@ -15,7 +15,7 @@ from xgbteach.export import source
 from xgbteach.export.notebooks import prepared
 from xgbteach.export.solutions import without_solutions
 from xgbteach.export.widgets import Widgets
-from xgbteach.scenes.scene import Control, Scene
+from xgbteach.figures.scene import Control, Scene
 from xgbteach.show.frozen import freeze
 
 SECRET = {"text/plain": "SECRET"}

@@ -15,12 +15,12 @@ from build import ProjectBuilder
 from helpers import cli, train_t
 
 import xgbteach as xt
-from xgbteach.course import lessons
+from xgbteach.server import lessons
 
 ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "xgbteach"
-LAYERS = ["saving", "core", "models", "tables", "draw", "scenes", "course", "show", "export"]
-LAYERS += ["figures", "cli", "__init__", "__main__"]
+LAYERS = ["saving", "core", "models", "tables", "draw", "figures", "exercises", "show", "server"]
+LAYERS += ["export", "worksheets", "public", "cli", "__init__", "__main__"]
 
 
 @pytest.mark.slow
@@ -30,7 +30,7 @@ def test_the_wheel_holds_the_course_and_runs_every_export(tmp_path):
     shipped = sorted(path.name for path in site.rglob("*.ipynb"))
     assert shipped == [path.name for path in lessons.notebooks()] and shipped
     options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site), "PATH": ""}}
-    code = "from xgbteach.course import lessons; assert 'site' in lessons.notebooks()[0].parts[-4]"
+    code = "from xgbteach.server import lessons; assert 'site' in lessons.notebooks()[0].parts[-4]"
     subprocess.run([sys.executable, "-c", code], check=True, **options)
     train_t().save_model(tmp_path / "m.json")
     for arguments in [

@@ -11,9 +11,9 @@ import pytest
 from pages import Page, code, prose, save
 
 from xgbteach.cli import main
-from xgbteach.course import lessons
 from xgbteach.export import files, site
 from xgbteach.export.widgets import Widgets
+from xgbteach.server import lessons
 
 
 @pytest.fixture

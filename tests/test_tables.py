@@ -360,6 +360,6 @@ def test_a_file_over_the_limit_is_not_read(tmp_path):
 
 @pytest.mark.slow
 def test_no_reader_is_imported_before_a_file_is_read():
-    code = "import sys, xgbteach.scenes.explore_file; print(*sys.modules)"
+    code = "import sys, xgbteach.figures.explore_file; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"chardet", "clevercsv", "pyarrow.parquet"} & set(loaded)

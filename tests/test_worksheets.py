@@ -12,8 +12,8 @@ from pypdf import PdfReader
 
 import xgbteach as xt
 from xgbteach import cli
-from xgbteach.course.sheets.invented import invented_variants
-from xgbteach.export.worksheet import write_worksheets
+from xgbteach.worksheets.invented import invented_variants
+from xgbteach.worksheets.write import write_worksheets
 
 # (seed, sheet): the digits of f0, f1 and y, and the gains, as the first release printed them.
 RELEASED = {

@@ -121,7 +121,7 @@ def _split(argv: list[str]) -> tuple[list[str], list[str]]:
 
 def _call(command: str, options: dict[str, Any], for_jupyter: list[str]) -> None:
     if command == "lab":
-        from .course.lessons import open_lab
+        from .server.lessons import open_lab
 
         open_lab(options["folder"], for_jupyter)
     elif command == "handout":
@@ -129,7 +129,7 @@ def _call(command: str, options: dict[str, Any], for_jupyter: list[str]) -> None
 
         write_handouts(**options)
     elif command == "worksheet":
-        from .export.worksheet import write_worksheets
+        from .worksheets.write import write_worksheets
 
         write_worksheets(**options)
     else:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core.metrics import METRICS
-from ..scenes.explore_file import examine
+from ..figures.explore_file import examine
 from ..show.frozen import freeze
 from .files import guard, write
 from .page import page

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from nbformat import NotebookNode
 from traitlets.config import Config
 
-from ..course import lessons
+from ..server import lessons
 from .destination import Destination
 from .gathering import gather, notebooks_in, reading_order
 from .handout import Handout, HandoutExporter
@@ -116,7 +116,7 @@ def _write(handout: Handout, course: Course, output: Path) -> None:
 
 def _lab() -> Markup:
     """The imports are slow, so they too wait until the kernels are at work."""
-    from ..scenes.lab import lab
+    from ..figures.lab import lab
     from ..show.frozen import freeze
 
     return freeze(lab())

@@ -3,6 +3,7 @@
 from base64 import b64encode
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 
 
 @cache
@@ -14,12 +15,18 @@ def data_address(kind: str, content: bytes) -> str:
     return f"data:{kind};base64,{b64encode(content).decode()}"
 
 
+@cache
 def styles() -> str:
-    return "\n".join(map(static, ["view.css", "explore.css", "exercise.css", "deck.css"]))
+    return _bundle("view.css")
 
 
 def script() -> str:
     """One module. The later files add to the `behaviours` of the first."""
-    general = ["view.js", "patch.js", "figure.js", "live.js"]
-    particular = ["edit.js", "explore.js", "calculate.js", "exercise.js", "deck.js"]
-    return "\n".join(map(static, general + particular))
+    return _bundle("view.js")
+
+
+def _bundle(first: str) -> str:
+    """That file of static/figure/, and then the others of its kind."""
+    names = {file.name for file in (files("xgbteach") / "static" / "figure").iterdir()}
+    others = sorted(name for name in names - {first} if Path(name).suffix == Path(first).suffix)
+    return "\n".join(static(f"figure/{name}") for name in [first, *others])

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from ..draw.markup import Content, classes, html, tag
 from ..draw.text import plain
-from ..scenes.scene import Control, Scene, State, inputs
+from ..figures.scene import Control, Scene, State, inputs
 
 MANY_STOPS = 25  # a mouse cannot be sure to reach each of more, so they get − and + buttons
 

@@ -11,7 +11,7 @@ from typing import Any
 from markupsafe import Markup
 
 from ..draw.markup import tag
-from ..scenes.scene import Control, Scene, State, inputs, render
+from ..figures.scene import Control, Scene, State, inputs, render
 from .frame import frame, plan
 from .packing import pack
 

@@ -15,7 +15,7 @@ from markupsafe import Markup
 
 from ..core.example import Example
 from ..draw.markup import together
-from ..scenes.scene import Control, Scene, State, call, frames, inputs, render
+from ..figures.scene import Control, Scene, State, call, frames, inputs, render
 from .assets import script, styles
 from .frame import frame, plan
 from .frozen import freeze

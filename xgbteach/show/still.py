@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from ..draw.markup import html, svg, tag
-from ..scenes.scene import Scene
+from ..figures.scene import Scene
 from .assets import data_address, styles
 
 WIDTH = 820

@@ -1,1 +1,0 @@
-"""What belongs to the lessons: their notebooks, examples, exercises and experiments."""

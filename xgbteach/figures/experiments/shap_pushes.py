@@ -1,0 +1,119 @@
+"""One row's SHAP values, as pushes that add up to its prediction."""
+
+import numpy as np
+from markupsafe import Markup
+
+from ...core.columns import Column
+from ...core.example import Example
+from ...draw.colours import tint
+from ...draw.markup import tag, together
+from ...draw.plots import Plot, padded
+from ...draw.prediction import prediction_sum
+from ...draw.text import cells, num, shortened, signed
+from ...draw.working import working_box
+from ..scene import Control, Scene
+from .measures import SHAP, margins, shap_values
+from .predictions import Asked, asked
+
+SHOWN = 40  # rows that can be picked
+
+
+def shap_pushes(*, example: Example | None = None) -> Scene:
+    """How each feature pushes one row's prediction, and the average size of its pushes."""
+    model = asked(example)
+    values = shap_values(model.booster, model.X)
+    pushes, start = values[:, :-1], float(values[0, -1])
+    first = [Column(c.name, c.values[:SHOWN], c.words) for c in model.columns]
+
+    def view(row: int) -> Markup:
+        names = [f"{shortened(c.name, 9)} = {shortened(cells(c)[row], 6)}" for c in first]
+        plots = [_row_plot(model, names, start, pushes[row]), _all_plot(model, pushes, row)]
+        return together(tag("div", plots, class_="xt-row"), _working(model, start, pushes, row))
+
+    controls = [Control("row", 0, range(min(SHOWN, len(pushes))), coarse=range(12))]
+    caption = "One row's pushes from the average margin to its own, and the pushes of many rows."
+    height = 220 + 42 * len(first)
+    return Scene(
+        caption, [view], controls, height=height, example=(lambda: example) if example else None
+    )
+
+
+def _row_plot(model: Asked, names: list[str], start: float, pushes: np.ndarray) -> Markup:
+    unit = model.objective.trees_add_up_to
+    last, span = -len(names), padded([start, *(start + pushes.cumsum())], 0.5)
+    places = {1: "average row", **{-i: name for i, name in enumerate(names)}, last: "this row"}
+    height = 100 + 30 * len(names)
+    plot = Plot(
+        span,
+        (last - 0.5, 1.5),
+        width=410,
+        height=height,
+        title="One row's pushes",
+        across=unit,
+        yticks=places,
+    )
+    at = start
+    plot.line((at, at), (1, 0), "xt-thin")
+    for feature, push in enumerate(pushes.tolist()):
+        style = tint(feature)
+        plot.arrow((at, -feature), (at + push, -feature), "xt-bold", style=style)
+        anchor, shift = ("start", (7, 4)) if push >= 0 else ("end", (-7, 4))
+        plot.text(
+            at + push,
+            -feature,
+            signed(push),
+            anchor=anchor,
+            shift=shift,
+            kind="xt-named xt-strong",
+            style=style,
+        )
+        at += push
+        plot.line((at, at), (-feature, -feature - 1), "xt-thin")
+    for value, place in ((start, 1), (at, last)):
+        plot.dot(value, place, "xt-tinted")
+        plot.text(value, place, num(value), anchor="start", shift=(8, 4), kind="xt-strong")
+    return plot.svg(f"Pushes of {', '.join(map(signed, pushes.tolist()))} lead to {num(at)}.")
+
+
+def _all_plot(model: Asked, pushes: np.ndarray, row: int) -> Markup:
+    features = len(model.columns)
+    sizes = abs(pushes).mean(axis=0)
+    names = {-i: shortened(column.name, 7.5) for i, column in enumerate(model.columns)}
+    title = f"The pushes of {min(SHOWN, len(pushes))} rows"
+    span = padded([0, *pushes[:SHOWN].ravel()])
+    height = 100 + 30 * features
+    plot = Plot(
+        span,
+        (-features - 0.5, 1.5),
+        width=330,
+        height=height,
+        title=title,
+        across="push",
+        yticks=names,
+        right=80,
+    )
+    plot.line((0, 0), plot.ys, "xt-thin")
+    plot.text(span[1], 1, SHAP, anchor="end", shift=(76, 4), kind="xt-small")
+    for feature in range(features):
+        for push in pushes[:SHOWN, feature]:
+            plot.dot(push, -feature, "xt-tinted xt-faint", style=tint(feature))
+        plot.dot(pushes[row, feature], -feature)
+        size = num(sizes[feature])
+        plot.text(
+            span[1],
+            -feature,
+            size,
+            anchor="end",
+            shift=(70, 4),
+            kind="xt-named xt-strong",
+            style=tint(feature),
+        )
+    return plot.svg(f"The mean |SHAP| of the features: {', '.join(map(num, sizes.tolist()))}.")
+
+
+def _working(model: Asked, start: float, pushes: np.ndarray, row: int) -> Markup:
+    own = pushes[row].tolist()
+    stored = float(model.objective.prediction(margins(model.booster, model.X[[row]]))[0])
+    added = prediction_sum(model.objective, start, own, start + sum(own), stored)
+    note = f"Mean |SHAP| drops the signs, and averages over all {len(pushes)} {model.kind}."
+    return working_box(added, tag("p", note, class_="xt-soft"))

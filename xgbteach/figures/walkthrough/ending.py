@@ -1,0 +1,75 @@
+"""The last step: one label changes, and XGBoost trains again."""
+
+import numpy as np
+from markupsafe import Markup
+
+from ...core.example import Example
+from ...core.metrics import METRICS, Scores, leading, stored_scores
+from ...core.trace import Model, Tree
+from ...draw.markup import html, tag
+from ...draw.text import cells, shortened
+from ..what_if import effect
+from . import pictures
+from .deck import Step
+from .importances import leader
+
+
+def what_if(tree: Tree, scores: Scores) -> Step:
+    example, depth = tree.example, tree.settings.max_depth
+    others = [_with_other_label(example, row) for row in range(len(example))]
+    moves = [_difference(scores, stored_scores(other.train(depth))) for other in others]
+    row = int(np.argmax(moves))
+    model = Model(others[row], max_depth=depth)
+    new_tree, new_scores = model.tree(), model.scores()
+
+    def stage(shown: Tree, now: Scores) -> list[Markup]:
+        plot = pictures.plot_with_ring(shown, pictures.axes(tree.root, new_tree.root), row)
+        return [plot, pictures.whole(shown, room=380), _standings(example, scores, now)]
+
+    old, new = (shortened(cells(rows.label)[row], 8) for rows in (example, others[row]))
+    names = [shortened(name, 12) for name in example.names]
+    return Step(
+        "What if?",
+        html(
+            "What if the row in the ring had {} = <b>{}</b>, and not {}?",
+            shortened(example.target, 12),
+            new,
+            old,
+        ),
+        stage(tree, scores),
+        stage(new_tree, new_scores),
+        html(
+            "<p><b>{}</b></p><p>An importance describes one model, trained on one set of rows.</p>",
+            effect(names, scores, new_scores),
+        ),
+        f"We changed each row in turn, and this one, row {row}, had the largest effect. "
+        "In the lab of lesson 1 the class can change any row themselves.",
+    )
+
+
+def _standings(example: Example, before: Scores, now: Scores) -> Markup:
+    """Each metric's leader, marked where it is a new one."""
+    lines = []
+    for metric, values in now.items():
+        is_new = leading(values) != leading(before[metric])
+        first = leader(example.names, values)
+        lines.append(tag("p", tag("span", metric), first, class_="xt-changed" if is_new else None))
+    size = max(0.7, pictures.type_size(6 + max(map(pictures.ems, example.names)), 11))
+    return tag("div", lines, class_="xt-standings", style=f"--fit:{size:.2f}")
+
+
+def _with_other_label(example: Example, row: int) -> Example:
+    """A flipped label, or for numbers the other end of their range."""
+    low, high = example.label.ends
+    other = low if example.y[row] > (low + high) / 2 else high
+    return example.changed(row, example.label_place, other)
+
+
+def _difference(before: Scores, after: Scores) -> float:
+    """How far the features' shares of each metric have moved, in all."""
+
+    def shares(values: np.ndarray) -> np.ndarray:
+        return values / (values.sum() or 1)
+
+    moved = sum(abs(shares(after[metric]) - shares(before[metric])).sum() for metric in METRICS)
+    return round(float(moved), 4)  # so that rounding decides no tie

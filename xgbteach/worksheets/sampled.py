@@ -1,0 +1,84 @@
+"""Some rows of an instructor's table for each sheet."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.example import Example
+from ..core.trace import Model
+from ..draw.text import num
+from .prepared import Prepared
+
+ROWS = [7, 8, 9, 10]  # on a sheet
+PATIENCE = 100  # draws in a row that give no new sheet, before the next demand is tried
+
+
+@dataclass(frozen=True)
+class Variant:
+    model: Model
+    relabelled: bool = False  # whether some of its labels were changed
+
+
+@dataclass(frozen=True)
+class Demand:
+    splits: range
+    features: int = 1  # at least this many are used
+    own_top_gain: bool = False  # no other sheet has the same first answer
+    relabelled: int = 0  # rows that get the label of another row
+
+
+# The best sheets come first. A small table soon runs out of them.
+DEMANDS = [
+    Demand(range(3, 4), features=2, own_top_gain=True),
+    Demand(range(2, 5), features=2),
+    Demand(range(2, 5)),
+    Demand(range(2, 5), relabelled=2),
+    Demand(range(1, 6), relabelled=4),
+]
+
+
+def sampled_variants(prepared: Prepared, seed: int) -> Iterator[Variant]:
+    """No two have the same answers. They end when the table gives no more."""
+    rng = np.random.default_rng(seed)
+    seen_answers, seen_tops = set(), set()
+    for demand in DEMANDS:
+        misses = 0
+        while misses < PATIENCE:
+            misses += 1
+            model = _draw(prepared, demand.relabelled, rng)
+            if model is None or not _meets(model, demand):
+                continue
+            top = num(model.roots[0].gain)
+            answers = tuple(sorted((n.feature, num(n.gain), n.cover) for n in model.splits()))
+            if answers in seen_answers or (demand.own_top_gain and top in seen_tops):
+                continue
+            seen_answers.add(answers)
+            seen_tops.add(top)
+            misses = 0
+            yield Variant(model, demand.relabelled > 0)
+
+
+def _draw(prepared: Prepared, relabelled: int, rng: np.random.Generator) -> Model | None:
+    table = prepared.table
+    target = table.columns[-1]
+    size = min(int(rng.choice(ROWS)), len(table))
+    chosen = np.sort(rng.choice(len(table), size, replace=False))
+    labels_from = chosen.copy()
+    labels_from[rng.choice(size, relabelled, replace=False)] = rng.choice(len(table), relabelled)
+
+    rows = table.iloc[chosen].reset_index(drop=True)
+    rows[target] = table[target].iloc[labels_from].reset_index(drop=True)
+    if rows[target].nunique() < 2:
+        return None
+    depth = int(rng.integers(2, 4))
+    return Model(Example(rows, target, base_score=prepared.start, eta=1, max_depth=depth))
+
+
+def _meets(model: Model, demand: Demand) -> bool:
+    """Also, every gain is large enough to print, and is what the printed rows give by hand."""
+    splits = model.splits()
+    if len(splits) not in demand.splits or len({n.feature for n in splits}) < demand.features:
+        return False
+    worked_out = model.tree().root.splits()
+    return all(node.gain >= 0.001 and num(node.rebuilt) == num(node.gain) for node in worked_out)
