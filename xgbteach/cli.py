@@ -68,7 +68,7 @@ def _worksheet(command: ArgumentParser) -> None:
     add("--count", type=int, default=30, help="default: %(default)s")
     add("--seed", type=int, default=0, help="the same seed gives the same set")
     add("--table", type=Path, metavar="FILE", help="take each sheet's rows from your own table")
-    add("--target", metavar="COLUMN", help="the table's column to predict (default: the last)")
+    _table(command)
 
 
 def _report(command: ArgumentParser) -> None:
@@ -76,11 +76,19 @@ def _report(command: ArgumentParser) -> None:
         "file", type=Path, metavar="FILE", help="json, ubj, csv, tsv, txt, xlsx, parquet"
     )
     _output(command, "FILE.html")
-    add = command.add_argument_group("for a table").add_argument
-    add("--target", metavar="COLUMN", help="the column to predict (default: the last)")
+    _table(command)
+    add = command.add_argument_group("for the model of a table").add_argument
     add("--task", choices=["classification", "regression"], help="default: from the target")
     add("--rounds", type=int, help="default: stop when held-out rows no longer gain")
     add("--max-depth", type=int, help="default: the better of 2 and 4")
+    add("--group", metavar="COLUMN", help="rows that share its value stay on one side")
+    add("--shuffle", action="store_true", help="the order of the rows means nothing")
+    add("--hide", action="append", metavar="COLUMN", help="number its labels; repeatable")
+
+
+def _table(command: ArgumentParser) -> None:
+    add = command.add_argument_group("for a table").add_argument
+    add("--target", metavar="COLUMN", help="the column to predict (default: the last)")
     add("--keep", action="append", metavar="COLUMN", help="never set it aside; repeatable")
     add("--drop", action="append", metavar="COLUMN", help="leave this column out; repeatable")
     add("--header", action=BooleanOptionalAction, help="whether the first row holds the names")
