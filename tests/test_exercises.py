@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from figure_page import page_of
 from helpers import AWKWARD, soup
+from IPython.lib.pretty import pretty
 from playwright.sync_api import expect
 
 import xgbteach as xt
@@ -178,6 +179,12 @@ def test_all_that_tells_the_answer_is_marked_secret(tmp_path):
     shown = re.search("<main.*</main>", path.read_text("utf-8"), re.DOTALL)[0]
     assert not re.search(r"4711|1234|SECRET|✓|✗|1 - p|It was given|>Check", shown)
     assert "no Check button" in shown
+
+
+def test_a_printed_question_does_not_show_its_answer():
+    own = xt.Question("How many?", 4711, {1234: "SECRET slip"}, "SECRET solution", within=99)
+    assert repr(own) == str(own) == pretty(own) == "Question('How many?')"
+    assert repr(question("average_gain")) == f"Question({question('average_gain').text!r})"
 
 
 def test_an_instructors_text_stays_text():

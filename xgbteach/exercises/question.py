@@ -17,7 +17,7 @@ RIGHT = "✓ Right."
 CLOSE = "✗ Close. Keep more digits as you work: three decimals are enough."
 
 
-@dataclass
+@dataclass(repr=False)
 class Question:
     """An exercise of your own, for `xt.exercise`. All its words are shown as plain text.
 
@@ -50,6 +50,10 @@ class Question:
             if _same(slip, self.right):
                 raise ValueError(f"The slip {slip!r} is the right answer: leave it out.")
 
+    def __repr__(self) -> str:
+        """Only what is asked: a cell that ends with a Question must not print its answer."""
+        return f"Question({self.text!r})"
+
     @property
     def is_choice(self) -> bool:
         return isinstance(self.right, str)
@@ -60,7 +64,7 @@ class Question:
         return sorted([str(self.right), *self.slips], key=str.casefold)
 
 
-@dataclass
+@dataclass(repr=False)
 class WithPicture(Question):
     picture: Markup = field(default_factory=Markup, kw_only=True)
 
