@@ -12,6 +12,7 @@ from pypdf import PdfReader
 
 import xgbteach as xt
 from xgbteach import cli
+from xgbteach.core.columns import only_names_rows, read_column
 from xgbteach.worksheets.invented import invented_variants
 from xgbteach.worksheets.write import write_worksheets
 
@@ -195,3 +196,22 @@ def test_a_page_for_each_student_and_one_for_the_key(offline, folder, tmp_path):
             offline.goto((place / f"{name}.html").as_uri())
             pages = PdfReader(io.BytesIO(offline.pdf(format=paper))).pages
             assert len(pages) == wanted, name
+
+
+@pytest.mark.parametrize(
+    ("cells", "wanted"),
+    [
+        ([0, 1, 2, 3], True),
+        ([1.0, 2.0, 3.0, 4.0], True),
+        (["Al", "Bo", None, "Di"], True),
+        ([2, 3, 4, 5], False),
+        ([1, 3, 2, 4], False),
+        ([1, 2, None, 4], False),
+        (["Al", "Bo", "Al", "Di"], False),
+        ([None, None, "Al", None], False),
+        ([False, True, True, False], False),
+    ],
+)
+def test_which_columns_name_the_rows(cells, wanted):
+    assert only_names_rows(pd.Series(cells)) is wanted
+    assert read_column("any", pd.Series(cells)).names_the_rows is wanted

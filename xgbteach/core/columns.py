@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 LARGEST = 1e15  # XGBoost squares sums of labels in float32, which ends near 3e38
+TEXT = ("string", "categorical")  # as pandas calls the kinds of column
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,10 @@ class Column:
     @property
     def has_blanks(self) -> bool:
         return bool(np.isnan(self.values).any())
+
+    @property
+    def names_the_rows(self) -> bool:
+        return only_names_rows(pd.Series(self.to_pandas()))
 
     @property
     def ends(self) -> tuple[float, float]:
@@ -47,9 +52,20 @@ class Column:
         return self.values
 
 
+def only_names_rows(cells: pd.Series) -> bool:
+    """Whether a column is text that never repeats, or a count from 0 or 1 in row order."""
+    if pd.api.types.infer_dtype(cells, skipna=True) in TEXT:
+        words = cells.dropna()
+        return len(words) > 1 and words.is_unique
+    if cells.dtype.kind not in "iuf":
+        return False
+    numbers = cells.to_numpy(float, na_value=np.nan)
+    return any(np.array_equal(numbers, first + np.arange(len(cells))) for first in (0, 1))
+
+
 def read_column(name: str, cells: pd.Series) -> Column:
     kind = pd.api.types.infer_dtype(cells, skipna=True)
-    if kind in ("string", "categorical"):
+    if kind in TEXT:
         text = cells.astype("category").cat.remove_unused_categories().cat
         codes = np.where(text.codes < 0, np.nan, text.codes)
         words = tuple(map(str, text.categories))
