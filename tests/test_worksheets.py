@@ -215,3 +215,12 @@ def test_a_page_for_each_student_and_one_for_the_key(offline, folder, tmp_path):
 def test_which_columns_name_the_rows(cells, wanted):
     assert only_names_rows(pd.Series(cells)) is wanted
     assert read_column("any", pd.Series(cells)).names_the_rows is wanted
+
+
+@pytest.mark.parametrize("cells", [[3, 1, 2], ["b", "a", "b"], [True, False, True]])
+def test_a_cell_can_be_made_blank(cells):
+    column = read_column("any", pd.Series(cells))
+    assert pd.isna(column.changed(2, np.nan).to_pandas()).tolist() == [False, False, True]
+    assert column.changed(2, np.nan).ends == column.changed(2, column.values[0]).ends
+    with pytest.raises(ValueError, match="needs a number"):
+        column.changed(2, np.inf)

@@ -32,10 +32,11 @@ class Column:
     @property
     def ends(self) -> tuple[float, float]:
         """The lowest and the highest value. Two labels stay two, even if only one occurs."""
-        return (0, 1) if self.is_zero_or_one else (self.values.min(), self.values.max())
+        return (0, 1) if self.is_zero_or_one else (np.nanmin(self.values), np.nanmax(self.values))
 
     def changed(self, row: int, value: float) -> "Column":
-        if not abs(value) <= LARGEST:
+        """A copy with one other cell. NaN makes it blank."""
+        if abs(value) > LARGEST:
             raise ValueError(f"{self.name} needs a number between −{LARGEST:g} and {LARGEST:g}.")
         values = self.values.copy()
         values[row] = value
