@@ -157,6 +157,12 @@ def test_answers_outlast_a_reload_run_all_and_the_server(page, tmp_path):
         assert '"this"' in (server.folder / "work.answers.json").read_text("utf-8")
 
 
+def test_a_grader_can_assert_a_check():
+    right, wrong, blank = (lambda p: (p * (1 - p)).sum()), len, (lambda p: ...)
+    checks = [xt.check("cover_of", function) for function in (right, wrong, blank)]
+    assert [check.passed for check in checks] == list(map(bool, checks)) == [True, False, False]
+
+
 def test_lab_never_overwrites_a_lesson(tmp_path):
     first, *rest = lessons.notebooks()
     (tmp_path / first.name).write_text("my work")

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from functools import wraps
 from inspect import signature
-from typing import ParamSpec
+from typing import Any, ParamSpec
 
+from .exercises.views import MarkedScene
 from .exercises.views import check as _check
 from .exercises.views import exercise as _exercise
 from .figures.be_the_tree import be_the_tree as _be_the_tree
@@ -63,4 +64,19 @@ explore = shown(_explore)
 explore_file = shown(_explore_file)
 
 exercise = shown(_exercise)
-check = shown(_check)
+
+
+class Check(Figure):
+    """The verdict on a learner's function. A grader asserts `passed`."""
+
+    def __init__(self, scene: MarkedScene) -> None:
+        super().__init__(scene)
+        self.passed = scene.passed
+
+    def __bool__(self) -> bool:
+        return self.passed  # or an `assert` that forgot `.passed` would give everyone the marks
+
+
+def check(name: str, function: Callable[..., Any]) -> Check:
+    """Try a learner's function against XGBoost. One that returns nothing is not answered yet."""
+    return Check(_check(name, function))

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from hashlib import sha256
 from inspect import getsource
 from typing import Any
@@ -99,8 +99,12 @@ def _is_in_percent(question: Question) -> bool:
     return re.search("%|per ?cent", question.text, re.IGNORECASE) is not None
 
 
-def check(name: str, function: Callable[..., Any]) -> Scene:
-    """Try a learner's function against XGBoost. One that returns nothing is not answered yet."""
+@dataclass
+class MarkedScene(Scene):
+    passed: bool = False
+
+
+def check(name: str, function: Callable[..., Any]) -> MarkedScene:
     if not isinstance(name, str) or name not in TASKS:
         raise ValueError(f"There is no exercise {name!r} in code. Choose from {', '.join(TASKS)}.")
     if not callable(function):
@@ -115,7 +119,7 @@ def check(name: str, function: Callable[..., Any]) -> Scene:
         said.append(_inputs(verdict.failed))
     solution = _folded(tag("pre", getsource(TASKS[name].solution)))
     view = tag("div", said, solution, class_="xt-ask")
-    return Scene(f"Exercise: write {name}.", [lambda: view])
+    return MarkedScene(f"Exercise: write {name}.", [lambda: view], passed=verdict.kind == "right")
 
 
 def _inputs(case: Case) -> Markup:

@@ -26,7 +26,7 @@ SPARE = 0.012  # seconds spent on states ahead at a time, so that a real move ne
 KEPT = 32  # states drawn ahead, so that none is drawn twice
 
 
-class View(anywidget.AnyWidget):
+class FigureWidget(anywidget.AnyWidget):
     """The traits `part0`, `part1`… hold each part's inputs and markup. live.js is the other end."""
 
     _esm = script()
@@ -51,7 +51,7 @@ class Figure(ipywidgets.VBox):
             for i, part in enumerate(scene.parts)
         }
         empty = frame(scene, scene.controls, self.state, [None] * len(parts))
-        self.view = View(frame=empty, plan=plan(scene, scene.controls), state=self.state)
+        self.view = FigureWidget(frame=empty, plan=plan(scene, scene.controls), state=self.state)
         self.view.add_traits(**{name: trait.tag(sync=True) for name, trait in parts.items()})
         self.view.on_msg(self._answer)
         super().__init__([self.view])
@@ -136,7 +136,7 @@ class Figure(ipywidgets.VBox):
             raise
         return markup
 
-    def _answer(self, _: View, request: dict[str, Any], __: Any) -> None:
+    def _answer(self, _: FigureWidget, request: dict[str, Any], __: Any) -> None:
         """The browser asks for a state, or for some states ahead. Every request gets an answer."""
         if "ahead" in request:
             self._answer_ahead(request["ahead"])
