@@ -38,8 +38,8 @@ each = partial(pytest.mark.parametrize, "make", ids=lambda make: make.__name__)
 @pytest.mark.parametrize(
     ("value", "text"),
     [(0.375, "0.375"), (0.0625, "0.063"), (-0.0, "0"), (-0.1, "−0.1"), (0.00863, "0.0086"),
-     (123.456, "123.46"), (3200, "3,200"), (999_999, "999,999"), (492_622_368, "492.6M"),
-     (1.51e10, "15,100M")],
+     (123.456, "123.46"), (3200, "3,200"), (999_999, "999,999"), (492_622_368, "492,600,000"),
+     (1.51e10, "15,100,000,000")],
 )  # fmt: skip
 def test_numbers(value, text):
     assert num(value) == text
@@ -271,7 +271,7 @@ def test_lab_writes_out_sums():
     lab = xt.lab()
     assert "(0.354 + 0.396) ÷ 2 = 0.375 ✓ get_score says 0.375" in working(lab, "f1.gain")
     assert "5 + 3 = 8" in working(lab, "f1.total_cover")
-    assert "1.042 + 0.042 − 0.818 ≈ 0.265 ✓ XGBoost stored 0.265" in working(lab, "n0")
+    assert "1.0417 + 0.0417 − 0.8182 = 0.265 ✓ XGBoost stored 0.265" in working(lab, "n0")
     assert "= 0.125 ✓" in working(lab, "n1")
 
 

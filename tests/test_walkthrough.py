@@ -67,7 +67,7 @@ def test_the_reveals_are_xgboosts_numbers(case):
     assert not page.select("script, u, b > b") and "<i>no" not in figure.html
 
     gains = [line.select("b")[-1].text for line in page.select(".xt-revealed .xt-sum")]
-    gains = [float(gain.replace(",", "").replace("M", "e6")) for gain in gains]
+    gains = [float(gain.replace(",", "")) for gain in gains]
     assert gains == pytest.approx(list(xt.splits(booster).gain[:3]), rel=1e-3, abs=6e-4)
     order = ["weight", "total_cover", "cover", "total_gain", "gain"]
     for metric, lists in zip(order, page.select(".xt-revealed .xt-lists"), strict=True):

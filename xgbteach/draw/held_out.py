@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from .markup import html, tag
-from .text import num, printed
-from .working import bracketed, equals
+from .sums import worked
+from .text import num
 
 
 def held_out_sum(
@@ -20,11 +20,10 @@ def held_out_sum(
 
     `G` and `w` are of the left side, the right side and the parent. `kinds` style the two sides.
     """
-    left, right, parent = (f"{bracketed(a)} × {bracketed(b)}" for a, b in zip(G, w))
-    sides = [tag("span", side, class_=kind) for side, kind in zip((left, right), kinds)]
-    terms = html("{} − {} − {}", parent, *sides)
+    sides = (tag("span", "{} × {}", class_=kind) for kind in kinds)
+    formula = Markup(" − ").join(["{} × {}", *sides])
+    numbers = [G[2], w[2], G[0], w[0], G[1], w[1]]
     if num(k) != "1":
-        terms = html("{} × [{}]", num(k), terms)
-    on_left, on_right, of_parent = (printed(a) * printed(b) for a, b in zip(G, w))
-    shown = printed(k) * (of_parent - on_left - on_right)
-    return html("<span>{}</span> <span>{} <b>{}</b></span>", terms, equals(shown, gain), num(gain))
+        formula, numbers = "{} × [" + formula + "]", [k, *numbers]
+    line = worked(formula, *numbers, result=gain)
+    return html("<span>{}</span> <span>{} <b>{}</b></span>", line.left, line.sign, line.result)

@@ -7,8 +7,9 @@ from markupsafe import Markup
 
 from ..core.objectives import LOGISTIC, Objective
 from .markup import html, tag
-from .text import num, printed
-from .working import equals, sum_line, verdict
+from .sums import worked
+from .text import num
+from .working import sum_line, verdict
 
 
 def prediction_sum(
@@ -20,15 +21,9 @@ def prediction_sum(
     kind: str | None = None,
 ) -> Markup:
     """`stored` is what `predict` says, and `kind` styles the terms."""
-    added = [f" {'−' if term < 0 else '+'} {num(abs(term))}" for term in terms]
-    margin = html(
-        "<span>{} = {}{} {} <b>{}</b></span>",
-        objective.trees_add_up_to,
-        num(start),
-        tag("span", added, class_=kind),
-        equals(printed(start) + sum(map(printed, terms)), total),
-        num(total),
-    )
+    added = tag("span", (" − {}" if term < 0 else " + {}" for term in terms), class_=kind)
+    line = worked("{}" + added, start, *map(abs, terms), result=total)
+    margin = html("<span>{} = {}</span>", objective.trees_add_up_to, line.markup())
     prediction = float(objective.prediction(np.float32(total)))
     check = verdict(html("<code>predict</code> says"), stored, prediction)
     if objective is LOGISTIC:

@@ -1,8 +1,9 @@
 """Numbers and names, written the same way in every picture."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from math import copysign, floor, log10
+from math import copysign, floor, inf, log10
+from typing import NamedTuple
 from unicodedata import east_asian_width
 
 import numpy as np
@@ -24,28 +25,50 @@ def settled(value: float) -> float:
     return round(value, 12)
 
 
-def printed(value: float) -> float:
-    """The number that a reader sees: three decimals, fewer if it is large, more if it is tiny."""
+def decimals(value: float, extra: int = 0) -> int:
+    """Three, but fewer if the value is large and more if it is tiny. −3 rounds to thousands."""
     size = abs(value)
-    if size >= 1e6:
-        return float(f"{value:.4g}")
-    if size < 0.01:
-        return float(f"{value:.2g}") + 0.0  # adding 0 turns −0 into 0
-    decimals = 3
-    if size >= 1000:
-        decimals = 0
-    elif size >= 100:
-        decimals = 2
-    # A half rounds up, whichever way float32 missed it.
-    return round(float(value) + copysign(1e-6, value), decimals)
+    if 0 < size < 0.01:
+        return extra + 1 - magnitude(size)
+    if 1e7 <= size < inf:
+        return extra + 3 - magnitude(size)
+    return extra + (0 if size >= 1000 else 2 if size >= 100 else 3)
+
+
+def printed(value: float, extra: int = 0) -> float:
+    """The number that a reader sees. A half rounds up, whichever way float32 missed it."""
+    places = decimals(value, extra)
+    nudge = copysign(10.0 ** -max(6, places + 3), value)
+    return round(float(value) + nudge, places) + 0.0  # adding 0 turns −0 into 0
+
+
+class Notation(NamedTuple):
+    """How the numbers of one sum or one column are written."""
+
+    extra: int  # digits beyond the usual
+    exponents: bool
+
+    def spell(self, value: float) -> str:
+        shown = printed(value, self.extra)
+        if self.exponents and shown and not 0.001 <= abs(shown) < 1000:
+            return minus(np.format_float_scientific(shown, trim="-"))
+        digits = f"{shown:,.{max(0, decimals(value, self.extra))}f}"
+        return minus(digits.rstrip("0").rstrip(".") if "." in digits else digits)
+
+
+def notation_of(values: Iterable[float]) -> Notation:
+    """Plain digits, unless one of the values would then be too long to read."""
+    return Notation(0, any(0 < abs(value) < 1e-9 or abs(value) >= 1e15 for value in values))
 
 
 @lru_cache(4096)
 def num(value: float) -> str:
-    shown = printed(value)
-    if 1e6 <= abs(shown) < 1e12:
-        return minus(f"{shown / 1e6:,.6g}M")
-    return minus(f"{shown:,.6g}")
+    return notation_of([value]).spell(value)
+
+
+def nums(values: Sequence[float]) -> list[str]:
+    """A column, in one notation."""
+    return list(map(notation_of(values).spell, values))
 
 
 def signed(value: float) -> str:
@@ -76,8 +99,8 @@ def exact(value: float) -> str:
 def threshold(value: float, below: float, above: float) -> str:
     """A threshold, rounded as far as still leaves `below` under it and `above` not."""
     first = 1 - magnitude(value) if 0 < abs(value) < 0.01 else 3
-    for decimals in range(first, first + 7):
-        shown = round(float(str(np.float32(value))), decimals)
+    for places in range(first, first + 7):
+        shown = round(float(str(np.float32(value))), places)
         if below < shown <= above:
             return plain(shown)
     return plain(above)
@@ -91,20 +114,20 @@ def cells(column: Column) -> list[str]:
     if column.words:
         spelled = {value: column.words[int(value)] for value in known}
     else:
-        decimals = _decimals(known)
-        spelled = {value: minus(f"{round(value, decimals) + 0.0:.{decimals}f}") for value in known}
+        places = _cell_decimals(known)
+        spelled = {value: minus(f"{round(value, places) + 0.0:.{places}f}") for value in known}
     return [spelled.get(value, "blank") for value in values]
 
 
-def _decimals(values: set[float]) -> int:
+def _cell_decimals(values: set[float]) -> int:
     """As typed, if that is short. Otherwise three decimals, or as many as tell the values apart."""
     largest = max(map(abs, values), default=0)
     enough = max(3, 2 - magnitude(largest or 1))
-    for decimals in range(enough + 12):
-        rounded = {round(value, decimals) for value in values}
-        if rounded == values or (decimals >= enough and len(rounded) == len(values)):
+    for places in range(enough + 12):
+        rounded = {round(value, places) for value in values}
+        if rounded == values or (places >= enough and len(rounded) == len(values)):
             break
-    return decimals
+    return places
 
 
 def count(number: int, noun: str) -> str:

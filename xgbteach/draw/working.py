@@ -12,7 +12,15 @@ from ..core.settings import Settings
 from .colours import chip
 from .markup import Content, html, tag, together
 from .node_words import condition, sizes_of
-from .text import count, joined, num, printed, settled
+from .sums import Sum, worked
+from .text import Notation, count, joined, num, nums, printed, settled
+
+# Screen readers, and text that is copied, get "top ÷ (H + λ)".
+OVER_CURVATURE = Markup(
+    '<span class="xt-frac"><span>TOP</span><span class="xt-quiet"> ÷ (</span>'
+    '<span>{} + {}</span><span class="xt-quiet">)</span></span>'
+)
+SCORE, STEP = (OVER_CURVATURE.replace("TOP", top) for top in ("{}²", "−{}"))
 
 
 def panel(pick: str, *content: Content) -> Markup:
@@ -42,16 +50,15 @@ def terms_of(metric: Metric, splits: Iterable[Node], feature: int) -> Sequence[f
 
 def metric_sum(metric: Metric, terms: Sequence[float]) -> str:
     """Such as `(0.354 + 0.396) ÷ 2 = 0.375`. `terms` holds one number for each split."""
-    result = metric.value(terms)
-    if len(terms) > 6:
-        text, shown = " + ".join([*map(bracketed, terms[:3]), "…", bracketed(terms[-1])]), result
-    else:
-        text, shown = " + ".join(map(bracketed, terms)), metric.value(list(map(printed, terms)))
+    result, many = metric.value(terms), len(terms) > 6
+    if len(terms) == 1 and not metric.averages:
+        return num(result)
+    formula = "{} + {} + {} + … + {}" if many else " + ".join(["{}"] * len(terms))
     if metric.averages:
-        text = f"({text}) ÷ {len(terms):,}" if len(terms) > 1 else f"{text} ÷ 1"
-    elif len(terms) == 1:
-        return text
-    return f"{text} {equals(shown, result)} {num(result)}"
+        formula = f"({formula}) ÷ {len(terms):,}" if len(terms) > 1 else "{} ÷ 1"
+    if many:
+        return (formula + " = {}").format(*nums([*terms[:3], terms[-1], result]))
+    return str(worked(formula, *terms, result=result))
 
 
 def verdict(says: Content, stored: float, ours: float) -> Markup:
@@ -89,48 +96,39 @@ def metric_working(
     return first + sum_line(tag("span", metric_sum(metric, terms)), check)
 
 
-def fraction(top: str, bottom: str) -> Markup:
-    """Screen readers, and text that is copied, get "top ÷ (bottom)"."""
-    return html(
-        '<span class="xt-frac"><span>{}</span><span class="xt-quiet"> ÷ (</span>'
-        '<span>{}</span><span class="xt-quiet">)</span></span>',
-        top,
-        bottom,
-    )
-
-
 def bracketed(value: float) -> str:
     return f"({num(value)})" if printed(value) < 0 else num(value)
 
 
-def score_fraction(sums: Sums, settings: Settings) -> Markup:
+def score_sum(sums: Sums, settings: Settings, notation: Notation | None = None) -> Sum:
     """G² ÷ (H + λ), with the numbers put in."""
-    G = bracketed(shrunk(sums.G, settings))
-    return fraction(f"{G}²", f"{num(sums.H)} + {num(settings.reg_lambda)}")
+    numbers = shrunk(sums.G, settings), sums.H, settings.reg_lambda
+    return worked(SCORE, *numbers, result=score(sums.G, sums.H, settings), notation=notation)
 
 
 def leaf_sum(sums: Sums, settings: Settings, rate: float, value: float) -> Markup:
     """The learning rate times −G ÷ (H + λ), with the numbers put in."""
-    G = bracketed(shrunk(sums.G, settings))
-    step = fraction(f"−{G}", f"{num(sums.H)} + {num(settings.reg_lambda)}")
-    words = html("<span>value = learning rate × step</span>")
-    return html("{} <span>= {} × {} = <b>{}</b></span>", words, num(rate), step, num(value))
+    numbers = rate, shrunk(sums.G, settings), sums.H, settings.reg_lambda
+    line = worked("{} × " + STEP, *numbers, result=value)
+    return html("<span>value = learning rate × step</span> <span>= {}</span>", line.markup())
+
+
+def gain_sums(groups: Sequence[Sums], settings: Settings) -> tuple[list[Sum], Sum]:
+    """The scores of left, right and parent, each with the digits that their gain needs."""
+    left, right, parent = (score(group.G, group.H, settings) for group in groups)
+    result = 0 if isclose(left + right, parent, rel_tol=1e-12) else left + right - parent
+    gain = worked("{} + {} − {}", left, right, parent, result=result)
+    return [score_sum(group, settings, gain.notation) for group in groups], gain
 
 
 def gain_sum(left: Sums, right: Sums, settings: Settings, parent: Sums | None = None) -> Markup:
     """The gain formula with the G and H of both sides put in."""
-    groups = [left, right, parent or left + right]
-    fractions = [score_fraction(group, settings) for group in groups]
-    scores = [float(score(group.G, group.H, settings)) for group in groups]
+    scores, gain = gain_sums([left, right, parent or left + right], settings)
+    sign = "=" if all(own.sign == "=" for own in scores) else "≈"
+    fractions = (own.left for own in scores)
     return html(
-        "<span>gain = {} + {} − {}</span> <span>= {}</span>", *fractions, scores_sum(*scores)
+        "<span>gain = {} + {} − {}</span> <span>{} {}</span>", *fractions, sign, gain.markup()
     )
-
-
-def scores_sum(left: float, right: float, parent: float) -> Markup:
-    result = settled(left + right - parent)
-    sign = equals(printed(left) + printed(right) - printed(parent), result)
-    return html("{} + {} − {} {} <b>{}</b>", num(left), num(right), num(parent), sign, num(result))
 
 
 def sums_text(sums: Sums) -> str:

@@ -5,22 +5,14 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from ...core.formulas import score
 from ...core.nodes import Node
 from ...core.objectives import LOGISTIC
 from ...core.search import cuts
 from ...core.trace import Tree
-from ...draw.markup import Content, html, tag
+from ...draw.markup import html, tag
 from ...draw.rows import g_and_h
 from ...draw.text import count, num
-from ...draw.working import (
-    gain_sum,
-    penalty_text,
-    score_fraction,
-    scores_sum,
-    split_name,
-    sum_line,
-)
+from ...draw.working import gain_sum, gain_sums, penalty_text, split_name, sum_line
 from ..stopping import leaf_reasons
 from . import pictures
 from .deck import Step
@@ -101,13 +93,16 @@ def sums(tree: Tree) -> Step:
 def scores(tree: Tree) -> Step:
     root, settings = tree.root, tree.settings
 
-    def worked(node: Node, result: Content) -> list[Markup]:
-        return [_sums_line(node), html("{} = {}", score_fraction(node.sums, settings), result)]
+    nodes = [*root.children, root]
+    own, gain = gain_sums([node.sums for node in nodes], settings)
 
-    def score_of(node: Node) -> float:
-        return score(node.G, node.H, settings)
+    def worked(node: Node, revealed: bool) -> list[Markup]:
+        line = own[nodes.index(node)]
+        return [
+            _sums_line(node),
+            line.markup() if revealed else html("{} = {}", line.left, UNKNOWN),
+        ]
 
-    left, right = root.children
     return Step(
         TOPIC,
         html(
@@ -115,11 +110,11 @@ def scores(tree: Tree) -> Step:
             "Do the rows score more apart, or together?",
             penalty_text(settings),
         ),
-        pictures.groups(tree, lambda node: worked(node, UNKNOWN)),
-        pictures.groups(tree, lambda n: worked(n, tag("b", num(score_of(n)))), signs=True),
+        pictures.groups(tree, lambda node: worked(node, False)),
+        pictures.groups(tree, lambda node: worked(node, True), signs=True),
         sum_line(
             html("<span>Apart. The difference is the split's <b>gain</b>:</span>"),
-            tag("span", scores_sum(score_of(left), score_of(right), score_of(root))),
+            tag("span", gain.markup()),
         ),
         "The square makes errors of either sign count. λ is reg_lambda: it makes a small group "
         "count less. Lesson 2 shows why the score has this form.",

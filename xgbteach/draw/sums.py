@@ -1,0 +1,75 @@
+"""Sums that a calculator confirms: one formula is both printed and worked out."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
+
+from markupsafe import Markup, escape
+
+from .markup import html, tag
+from .text import Notation, decimals, notation_of, printed
+
+PYTHON = str.maketrans({"−": "-", "×": "*", "÷": "/", "²": "**2", "[": "(", "]": ")"})
+MOST_EXTRA_DIGITS = 8
+
+
+@dataclass(frozen=True)
+class Sum:
+    """A formula with its numbers put in, which are written in `notation`."""
+
+    left: Markup
+    sign: str
+    result: str
+    notation: Notation
+
+    def __str__(self) -> str:
+        return f"{self.left} {self.sign} {self.result}"
+
+    def markup(self, kind: str | None = None) -> Markup:
+        """With the result in bold, and styled by `kind`."""
+        return html("{} {} {}", self.left, self.sign, tag("b", self.result, class_=kind))
+
+
+@lru_cache(4096, typed=True)
+def worked(formula: str, *values: float, result: float, notation: Notation | None = None) -> Sum:
+    """`formula`, such as "{}² ÷ ({} + {})", is typed in our source. Markup may hold tags.
+
+    The `values` get the fewest digits that give `result` as it is printed. Where none do, or
+    where whole digits of the result are rounded away, the sign is ≈.
+    """
+    calculate, bracketed = _read(formula)
+    usual = notation or notation_of([*values, result])
+    places, shown = decimals(result, usual.extra), _typed(result, usual.extra)
+    used, sign = usual, "≈"
+    for extra in range(MOST_EXTRA_DIGITS + 1):
+        try:
+            found = calculate([_typed(value, extra) for value in values])
+            rounded = found.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP) if shown else found
+        except ArithmeticError:  # such as 0 ÷ 0
+            continue
+        if rounded == shown:
+            used = Notation(extra, usual.exponents)
+            sign = "=" if places >= 0 or found == shown else "≈"
+            break
+    numbers = [
+        f"({used.spell(value)})" if value < 0 and brackets else used.spell(value)
+        for value, brackets in zip(values, bracketed, strict=True)
+    ]
+    return Sum(escape(formula).format(*numbers), sign, usual.spell(result), used)
+
+
+def _typed(value: float, extra: int) -> Decimal:
+    """The number that a reader would type into a calculator."""
+    return Decimal(repr(printed(value, extra)))
+
+
+@lru_cache(256, typed=True)
+def _read(formula: str) -> tuple[Callable[[list[Decimal]], Decimal], list[bool]]:
+    """The formula as a function, and whether each of its numbers needs brackets if negative."""
+    text = escape(formula).striptags()
+    places = range(text.count("{}"))
+    code = text.translate(PYTHON).format(*(f"x[{place}]" for place in places))
+    leads = re.match(r"[(\[]*\{\}(?!²)", text)
+    return eval(f"lambda x: {code}"), [place > 0 or not leads for place in places]
