@@ -1,19 +1,35 @@
-"""A box for each node of a tree, where Graphviz puts it, and the branches between them."""
+"""A box for each node of a tree, where it stands, and the branches between them."""
 
+import textwrap
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
-
-import pygraphviz
+from itertools import groupby, zip_longest
 
 from ..core.nodes import Node
+from .markup import reads_leftwards
 from .node_words import Spelling, answers, brief, condition, sizes_of
-from .text import count, num, shortened, width
+from .text import count, num, width
 
-FONT, LINE, GAP = 12, 14, 19  # pixels: type size, line height, space between levels
+FONT, LINE = 12, 14  # pixels: type size and line height
+GAP, BESIDE = 19, 6  # between levels, and between the boxes of a level
 FORK = 10  # from the middle of a box to where each branch leaves it
 LABEL_DEPTH, LABEL_GAP = 11, 4  # how far down a branch's label reaches, and its gap to the line
-INCH = 72  # pixels; Graphviz measures in inches
+PLAIN, BOLD = 1.08, 1.25  # the widest common font, as a multiple of `width`
+LONGEST_WORD = 18  # ems; only a longer one is broken
+
+
+@dataclass(frozen=True)
+class Detail:
+    """How much the boxes say."""
+
+    ems: float  # the width at which a split's test wraps
+    lines: int | None  # the most that its name may take, and its test too
+    sizes: int  # 2 for rows and cover, 1 for the cover alone, or 0
+
+
+WHOLE, FULL = Detail(13, None, 2), Detail(13, 3, 2)
+NARROW, SPARE = Detail(7, 4, 1), Detail(5, 4, 0)
 
 
 @dataclass
@@ -35,61 +51,93 @@ class Box:
         return LINE * len(self.lines) + 5
 
 
-def lay_out(root: Node, levels: int | None = None, spell: Spelling = brief) -> list[Box]:
+def lay_out(
+    root: Node, levels: int | None = None, spell: Spelling = brief, detail: Detail = FULL
+) -> list[Box]:
     """Boxes for `root` and `levels` levels under it. Splits on the last level are folded."""
     boxes = []
     for node in root.walk(levels):
         is_folded = bool(node.children) and node.depth - root.depth == levels
-        boxes.append(_box(node, is_folded, spell))
-    sizes = tuple((box.width, box.height) for box in boxes)
-    forks = tuple(bool(box.node.children) and not box.folded for box in boxes)
-    for box, centre in zip(boxes, _places(sizes, forks)):
-        box.x, box.y = centre
+        boxes.append(_box(node, is_folded, spell, detail))
+    _stack(boxes)
+    _spread(boxes)
     return boxes
-
-
-def _box(node: Node, folded: bool, spell: Spelling) -> Box:
-    sizes = sizes_of(node)
-    if folded:
-        head, facts = [f"+ {count(len(node.splits()), 'split')}"], sizes[:1]
-    elif not node.children:
-        head, facts = [f"leaf {num(node.value)}"], sizes[:1]
-    else:
-        test = [shortened(part, 15) for part in condition(node, spell)]
-        head = test if width(" ".join(test)) > 13 else [" ".join(test)]
-        facts = [f"gain {num(node.gain)}", " · ".join(sizes)]
-
-    # Widths go in steps, so that trees of one shape mostly share a cached layout.
-    bold = width(head[0]) * (1.14 if node.children else 1)
-    padded = FONT * max(bold, *map(width, head + facts)) + 14
-    return Box(node, head, facts, folded, 8 * round(padded / 8))
 
 
 def extent(boxes: list[Box]) -> tuple[float, float]:
     return max(b.x + b.width / 2 for b in boxes), max(b.y + b.height / 2 for b in boxes)
 
 
-@lru_cache(1024)
-def _places(
-    sizes: tuple[tuple[int, int], ...], forks: tuple[bool, ...]
-) -> list[tuple[float, float]]:
-    """Graphviz is given empty boxes in level order, so it needs no fonts and sees no user text."""
-    statements = [
-        f"ordering=out;nodesep={10 / INCH};ranksep={GAP / INCH}",
-        'node[shape=box,fixedsize=true,label=""]',
-        *(f"{i}[width={w / INCH},height={h / INCH}]" for i, (w, h) in enumerate(sizes)),
-    ]
-    children = iter(range(1, len(sizes)))  # in level order, each split has the next two
-    for parent, fork in enumerate(forks):
-        if fork:
-            statements += [f"{parent}->{next(children)}", f"{parent}->{next(children)}"]
-    graph = pygraphviz.AGraph(string=f"digraph{{{';'.join(statements)}}}")
+def _box(node: Node, folded: bool, spell: Spelling, detail: Detail) -> Box:
+    sizes = sizes_of(node)
+    if folded:
+        head, facts = [f"+ {count(len(node.splits()), 'split')}"], sizes[:1]
+    elif not node.children:
+        value = num(node.value)
+        head, facts = [f"leaf {value}" if detail.sizes == 2 else value], sizes[:1]
+    else:
+        head, facts = _test(*condition(node, spell), detail), [f"gain {num(node.gain)}"]
+        if detail.sizes:
+            facts.append(" · ".join(sizes[-detail.sizes :]))
+    weight = BOLD if node.children else PLAIN
+    ems = max(weight * max(map(width, head)), PLAIN * max(map(width, facts)))
+    return Box(node, head, facts, folded, 2 * round(FONT * ems / 2) + 10)
 
-    # The answer is "graph scale width height", then "node name x y …" with y going up.
-    first, *rest = graph.draw(format="plain", prog="dot").decode().splitlines()
-    height = float(first.split()[3])
-    centres = [line.split()[2:4] for line in rest if line.startswith("node")]
-    return [(INCH * float(x), INCH * (height - float(y))) for x, y in centres]
+
+@lru_cache(1024)
+def _test(name: str, test: str, detail: Detail) -> list[str]:
+    """A name that reads from right to left has its own line, or it would turn the test round."""
+    if width(f"{name} {test}") <= detail.ems and not reads_leftwards(name):
+        return [f"{name} {test}"]
+    is_one_word = test[0] in "<≥"
+    return _wrapped(name, detail) + ([test] if is_one_word else _wrapped(test, detail))
+
+
+def _wrapped(text: str, detail: Detail) -> list[str]:
+    longest = max(map(width, text.split()), default=0)
+    ems = max(detail.ems, min(longest, LONGEST_WORD))
+    return textwrap.wrap(
+        text,
+        int(len(text) * ems / (width(text) or 1)) + 2,
+        break_long_words=longest > LONGEST_WORD,
+        break_on_hyphens=False,
+        max_lines=detail.lines,
+        placeholder="…",
+    )
+
+
+def _stack(boxes: list[Box]) -> None:
+    """Each level hangs under the tallest box of the one above."""
+    top = 0
+    for _, group in groupby(boxes, lambda box: box.node.depth):
+        level = list(group)
+        for box in level:
+            box.y = top + box.height / 2
+        top += max(box.height for box in level) + GAP
+
+
+def _spread(boxes: list[Box]) -> None:
+    """A split stands midway between its two sides, which are as close as their outlines allow."""
+    outlines: dict[int, list[tuple[float, float]]] = {}  # each level's ends, from the node's centre
+    shifts: dict[int, float] = {}  # from the parent's centre
+    for box in reversed(boxes):
+        outline = outlines[box.node.id] = [(-box.width / 2, box.width / 2)]
+        if box.folded or not box.node.children:
+            continue
+        first, second = (child.id for child in box.node.children)
+        pairs = zip(outlines[first], outlines[second])
+        half = (max(left[1] - right[0] for left, right in pairs) + BESIDE) / 2
+        shifts[first], shifts[second] = -half, half
+        lefts = ([end - half for end in ends] for ends in outlines[first])
+        rights = ([end + half for end in ends] for ends in outlines[second])
+        for left, right in zip_longest(lefts, rights):
+            outline.append(((left or right)[0], (right or left)[1]))
+
+    root = boxes[0].node.id
+    centres = {root: -min(left for left, _ in outlines[root])}
+    for box in boxes:
+        box.x = centres[box.node.id]
+        centres |= {c.id: box.x + shifts[c.id] for c in box.node.children if not box.folded}
 
 
 @dataclass

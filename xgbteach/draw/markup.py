@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from html import escape
 from typing import LiteralString, TypeAlias
+from unicodedata import bidirectional
 
 from markupsafe import Markup
 
@@ -48,6 +49,16 @@ def together(*content: Content) -> Markup:
 def classes(*names: str | None) -> str | None:
     """The value of a `class` attribute. Empty names are skipped."""
     return " ".join(name for name in names if name) or None
+
+
+def reads_leftwards(text: str) -> bool:
+    """Whether it has letters that run from right to left, as Arabic and Hebrew do."""
+    return any(bidirectional(letter) in ("R", "AL") for letter in text)
+
+
+def isolated(text: str) -> str:
+    """`text`, such that the words and numbers around it keep their order."""
+    return f"\u2068{text}\u2069" if reads_leftwards(text) else text
 
 
 def _escaped(content: Content) -> str:

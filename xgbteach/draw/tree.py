@@ -7,11 +7,12 @@ from markupsafe import Markup
 
 from ..core.nodes import Node
 from .colours import tint
-from .layout import LINE, Box, Branch, branches, extent, lay_out
+from .layout import FULL, LINE, NARROW, SPARE, Box, Branch, branches, extent, lay_out
 from .markup import classes, html, svg, tag
 from .node_words import pick_of
 
 MARGIN = 4  # room for the outline of a lit node
+NEARLY = 0.92
 Action = Callable[[Box], dict[str, Any]]  # the attributes that make a node a button
 
 
@@ -27,6 +28,19 @@ def lit_by(node: Node) -> str:
 def still_tree(root: Node, lit: Collection[int] = (), blanks: Collection[int] = ()) -> Markup:
     """A tree with nothing to click."""
     return tree_svg(lay_out(root), action=None, blanks=blanks, lit=lit)
+
+
+def fitted(root: Node, across: float, down: float) -> list[Box]:
+    """As much detail as fits these pixels nearly at full size, or else what comes closest."""
+    tried = []
+    for detail in (FULL, NARROW, SPARE):
+        boxes = lay_out(root, detail=detail)
+        w, h = extent(boxes)
+        scale = min(across / (w + 2 * MARGIN), down / (h + 2 * MARGIN))
+        if scale >= NEARLY:
+            return boxes
+        tried.append((scale, boxes))
+    return max(tried, key=lambda one: one[0])[1]
 
 
 def tree_svg(
@@ -67,10 +81,14 @@ def _node(box: Box, action: Action | None, lit: bool) -> Markup:
     if box.folded:
         kind = "xt-folded"
     corner = 4 if node.children else 12
+    bold = len(box.head) if kind == "xt-split" else 0
     return tag(
         "g",
         tag("rect", x=round(-box.width / 2), width=box.width, height=box.height, rx=corner),
-        (tag("text", line, y=LINE * (i + 1)) for i, line in enumerate(box.lines)),
+        (
+            tag("text", line, y=LINE * (i + 1), class_="xt-strong" if i < bold else None)
+            for i, line in enumerate(box.lines)
+        ),
         class_=classes("xt-node", kind, "xt-marked" if lit else None),
         style=tint(node.feature) if kind == "xt-split" else None,
         data_lit=lit_by(node) if action else None,

@@ -1,0 +1,35 @@
+"""Any tree, at any detail: no box covers another, and no word is lost."""
+
+from itertools import combinations
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from test_example import examples
+
+import xgbteach as xt
+from xgbteach.core.trace import Model
+from xgbteach.draw.layout import FULL, NARROW, SPARE, WHOLE, extent, lay_out
+
+
+@given(examples, st.sampled_from([FULL, NARROW, SPARE]), st.sampled_from([None, 2]))
+def test_boxes_stand_apart_and_each_split_between_its_sides(example, detail, levels):
+    boxes = lay_out(Model(example, max_depth=6).tree().root, levels, detail=detail)
+    for a, b in combinations(boxes, 2):
+        assert 2 * abs(a.x - b.x) > a.width + b.width or 2 * abs(a.y - b.y) > a.height + b.height
+    assert min(box.x - box.width / 2 for box in boxes) == pytest.approx(0)
+    assert extent(boxes)[0] <= sum(box.width + 6 for box in boxes)
+    at = {box.node.id: box for box in boxes}
+    for box in boxes:
+        if box.node.children and not box.folded:
+            left, right = (at[child.id] for child in box.node.children)
+            assert left.x < box.x < right.x and box.y < min(left.y, right.y)
+
+
+@given(st.lists(st.text("abcW年-", min_size=1, max_size=30), min_size=1, max_size=9).map(" ".join))
+def test_a_long_name_wraps_and_stays_whole(name):
+    table = pd.DataFrame({name: [1, 2, 3, 4], "y": [0, 0, 1, 1]})
+    top = lay_out(Model(xt.Example(table, "y")).tree().root, detail=WHOLE)[0]
+    assert "".join(top.head).replace(" ", "") == name.replace(" ", "") + "<2.5"
+    assert top.width < 500
