@@ -22,7 +22,7 @@ from xgbteach.figures.experiments.weak_signal import History
 from xgbteach.server import lessons
 
 LESSONS = {path.stem[:2]: path for path in lessons.notebooks() if path.stem[:2].isdigit()}
-RELEASED = sorted((Path(__file__).parent / "released").glob("*.ipynb"))
+RELEASED = sorted((Path(__file__).parent / "released").glob("*/*.ipynb"))
 
 
 def read(lesson):
@@ -90,8 +90,8 @@ def test_runs_from_a_fresh_kernel_without_error_or_warning(lesson, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.stem[:2])
-def test_the_notebooks_of_the_first_release_still_run(path):
+@pytest.mark.parametrize("path", RELEASED, ids=lambda path: f"{path.parent.name}-{path.stem[:2]}")
+def test_the_released_notebooks_still_run(path):
     scope = {}
     shown = [
         run_cell(c.source, scope) for c in nbformat.read(path, 4).cells if c.cell_type == "code"
