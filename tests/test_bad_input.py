@@ -82,24 +82,18 @@ def test_wrong_arguments():
             call()
 
 
-def test_a_wrapper_is_told_which_expression_to_pass():
+def test_another_wrapper_is_told_which_expression_to_pass():
     X, y = xt.toy_data(rows=40)
     inner = xgb.XGBClassifier(n_estimators=1)
-    pipeline = make_pipeline(StandardScaler(), inner)
-    for model in (
-        pipeline,
-        GridSearchCV(inner, {"max_depth": [1]}, cv=2),
-        GridSearchCV(pipeline, {"xgbclassifier__max_depth": [1]}, cv=2),
-        CalibratedClassifierCV(inner, cv=2),
-        OneVsRestClassifier(inner),
-    ):
+    for model in (CalibratedClassifierCV(inner, cv=2), OneVsRestClassifier(inner)):
         with pytest.raises(TypeError) as caught:
             xt.importance(model.fit(X, y))
-        expression, _, rows = (
-            str(caught.value).split("pass ")[1][:-1].partition(", whose rows are ")
-        )
-        found, rows = (eval(code, {"model": model, "X": X}) for code in (expression, rows or "X"))
-        assert xt.replay(found, rows, y).rows[0] == 40
+        found = eval("model" + str(caught.value).split("pass its ")[1][:-1], {"model": model})
+        assert xt.replay(found, X, y).rows[0] == 40
+    with pytest.raises(TypeError, match="refit=True"):
+        xt.importance(GridSearchCV(inner, {"max_depth": [1]}))
+    with pytest.raises(ValueError, match="not fitted"):
+        xt.importance(make_pipeline(StandardScaler(), inner))
 
 
 @pytest.mark.parametrize("form", ["text", "json"])

@@ -16,7 +16,7 @@ import xgbteach as xt
 from xgbteach.draw.markup import tag
 from xgbteach.export.report import write_report
 from xgbteach.figures.explore import Explorer
-from xgbteach.figures.explore.study import Extras, Study
+from xgbteach.figures.explore.traced import Extras, TracedModel
 from xgbteach.show.assets import script, styles
 from xgbteach.show.frozen import freeze
 from xgbteach.show.live import Figure
@@ -231,7 +231,7 @@ def test_a_callers_names_stay_text():
     words = {"names": AWKWARD[-2:], "labels": {1: AWKWARD[:3]}, "classes": AWKWARD[2:]}
     more = {"permutation": np.array([np.nan, 0.5])}
     extras = Extras(dates=[0], more=more, order=[1, 0], **words)
-    explorer = Explorer(Study(booster, extras=extras), headline=False)
+    explorer = Explorer(TracedModel(booster, extras=extras), headline=False)
     figure, seen = Figure(explorer.scene()), ""
     assert not soup(figure).select(".xt-headline") and figure.state["feature"] == 1
     for tree in range(3):
@@ -319,7 +319,7 @@ def test_scores_sum_and_split_fit_one_screen(offline, tmp_path):
     made, new = (make("binary:logistic", "frame", seed) for seed in (0, 1))
     model = xgb.XGBClassifier(subsample=0.8, early_stopping_rounds=5, enable_categorical=True)
     model.fit(made.X, made.y, eval_set=[(new.X, new.y)], verbose=False)
-    scene = Explorer(Study(model, made.X, made.y, held_out=(new.X, new.y))).scene()
+    scene = Explorer(TracedModel(model, made.X, made.y, held_out=(new.X, new.y))).scene()
     figure = tag("div", freeze(scene), style="width:830px")
     (tmp_path / "p.html").write_text(PAGE.format(styles(), figure, script()), "utf-8")
     offline.goto((tmp_path / "p.html").as_uri())

@@ -17,8 +17,8 @@ from models.trained import KINDS, forgotten, make
 import xgbteach as xt
 from xgbteach.models import ubjson
 from xgbteach.models.forest import Forest
-from xgbteach.models.journey import RowOptions
 from xgbteach.models.replay import Replayer
+from xgbteach.models.routing import RowOptions
 from xgbteach.models.steps import Steps
 
 pytestmark = pytest.mark.filterwarnings("ignore:(?s).*(dart|not used)")
@@ -83,7 +83,7 @@ def test_one_far_round_rebuilds_in_any_order(objective, kind):
 def test_many_rows_are_routed_in_blocks(monkeypatch):
     made = make("multi:softprob", "frame", rounds=7, num_parallel_tree=2)
     at_once = xt.replay(made.booster, made.X, made.y)
-    monkeypatch.setattr("xgbteach.models.journey.BLOCK", 200 * 6 * 3)
+    monkeypatch.setattr("xgbteach.models.routing.BLOCK", 200 * 6 * 3)
     pd.testing.assert_frame_equal(xt.replay(made.booster, made.X, made.y), at_once)
 
 

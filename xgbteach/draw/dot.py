@@ -12,10 +12,12 @@ import pygraphviz
 import xgboost as xgb
 
 from ..core.nodes import Node
+from ..models.features import FeatureGroups
 from ..models.load import ModelLike, read_round
-from ..models.nodes import tree_nodes, true_false_features
+from ..models.nodes import subtree
 
 FONT = {"fontname": "Helvetica", "fontsize": "11"}
+UNNAMED = re.compile(r'^( +\d+ \[ label=")f(\d+)', re.MULTILINE)
 EDGE = re.compile(r'^( +\d+ -> (\d+) \[label=")([^"]*)', re.MULTILINE)
 
 
@@ -23,8 +25,12 @@ def to_graphviz(model: ModelLike, tree: int = 0) -> graphviz.Source:
     """`xgboost.to_graphviz` with each node's gain and cover. It displays without Graphviz."""
     forest, place = read_round(model, tree)
     source = xgb.to_graphviz(forest.booster, tree_idx=place, with_stats=True).source
-    if flags := true_false_features(forest):
-        splits = [node for node in tree_nodes(forest, place).splits() if node.feature in flags]
+    if not forest.booster.feature_names:  # a Pipeline's names may hold a "<", which XGBoost refuses
+        names = [re.sub(r'["\\]', r"\\\g<0>", name) for name in forest.names]
+        source = UNNAMED.sub(lambda split: split[1] + names[int(split[2])], source)
+    if forest.true_false:
+        root = subtree(forest, FeatureGroups(forest), {}, int(forest.starts[place]))
+        splits = [node for node in root.splits() if node.feature in forest.true_false]
         labels = {child: label for node in splits for child, label in _answers(node).items()}
         source = EDGE.sub(lambda edge: edge[1] + labels.get(int(edge[2]), edge[3]), source)
     return Drawing(source)

@@ -13,7 +13,7 @@ def brief(node: Node) -> str:
 
 
 def in_full(node: Node) -> str:
-    return exact(node.value)
+    return brief(node) if node.between else exact(node.value)
 
 
 def condition(node: Node, spell: Spelling = brief) -> tuple[str, str]:

@@ -12,14 +12,16 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba
 from matplotlib.patches import BoxStyle, FancyBboxPatch
 
-from ..core.metrics import METRICS, feature_names, stored_scores
+from ..core.metrics import METRICS
 from ..models.categories import category_labels
-from ..models.load import ModelLike, as_booster, read_round
-from ..models.nodes import tree_nodes
+from ..models.features import FeatureGroups, Groups
+from ..models.load import ModelLike, read_round
+from ..models.nodes import subtree
+from ..models.scores import importance
 from .colours import distinct
 from .layout import FONT, Box, branches, extent, lay_out
 from .node_words import in_full
-from .text import num, shortened, width
+from .text import Notation, shortened, width
 
 DPI = 130
 ACROSS = 10  # the most leaves and folded branches that stay readable side by side
@@ -28,12 +30,20 @@ GREY = "0.55"
 
 
 def plot_tree(
-    model: ModelLike, tree: int = 0, ax: Axes | None = None, levels: int | None = None
+    model: ModelLike,
+    tree: int = 0,
+    ax: Axes | None = None,
+    levels: int | None = None,
+    *,
+    X: Any = None,
 ) -> Axes:
-    """Draw one tree. Below `levels` it is folded; by default as many levels show as can be read."""
-    booster = as_booster(model)
-    forest, place = read_round(booster, tree)
-    root = tree_nodes(forest, place, category_labels(booster))
+    """Draw one tree. Below `levels` it is folded; by default as many levels show as can be read.
+
+    Given a Pipeline's raw table `X`, the splits read in its words and units.
+    """
+    forest, place = read_round(model, tree)
+    features, labels = FeatureGroups(forest, X), category_labels(forest.booster)
+    root = subtree(forest, features, labels, int(forest.starts[place]))
     if levels is None:
         depths = sorted(node.depth for node in root.splits())
         levels = depths[ACROSS - 1] if len(depths) >= ACROSS else None
@@ -48,13 +58,14 @@ def plot_tree(
     ax.set_title(title, fontsize=11, y=1)
     room = ax.get_window_extent()
     points_per_pixel = min(room.width / w, room.height / h) * 72 / ax.figure.dpi
-    _draw_boxes(ax, boxes, size=0.88 * FONT * points_per_pixel)
+    blanks = features.with_blanks(range(len(forest.names)))
+    _draw_boxes(ax, boxes, blanks, size=0.88 * FONT * points_per_pixel)
     return ax
 
 
-def _draw_boxes(ax: Axes, boxes: list[Box], size: float) -> None:
+def _draw_boxes(ax: Axes, boxes: list[Box], blanks: set[int], size: float) -> None:
     style = _as_typed(line for box in boxes for line in box.lines)
-    lines = branches(boxes, blanks={box.node.feature for box in boxes})
+    lines = branches(boxes, blanks)
     ends = [(line.start, line.end) for line in lines]
     ax.add_collection(LineCollection(ends, color=GREY, linewidth=size / 10), autolim=False)
     for line in lines:
@@ -72,15 +83,23 @@ def _draw_boxes(ax: Axes, boxes: list[Box], size: float) -> None:
         ax.text(box.x, box.y, "\n".join(box.lines), ha="center", va="center", size=size, **style)
 
 
-def plot_importance(model: ModelLike, metric: str | None = None, ax: Any = None) -> Any:
+def plot_importance(
+    model: ModelLike,
+    metric: str | None = None,
+    ax: Any = None,
+    *,
+    X: Any = None,
+    groups: Groups = None,
+) -> Any:
     """Bars for one metric on one Axes or, without `metric`, for all five on five.
 
-    Up to 30 features show, ordered by `metric` or else by total_gain.
+    Up to 30 features show, ordered by `metric` or else by total_gain. `X` and `groups`
+    are those of `importance`.
     """
     if metric not in (None, *METRICS):
         raise ValueError(f"metric must be one of {', '.join(METRICS)}, not {metric!r}.")
-    booster = as_booster(model)
-    names, scores = feature_names(booster), stored_scores(booster)
+    table = importance(model, X, groups=groups)
+    names, scores = table.index, {name: table[name].to_numpy() for name in METRICS}
     metrics = [metric] if metric else list(METRICS)
     order = np.argsort(-scores[metric or "total_gain"], kind="stable")[:BARS].tolist()
     labels = [shortened(names[feature], 18) for feature in order]
@@ -114,7 +133,8 @@ def _new_panels(labels: list[str], panels: int) -> Any:
 
 def _draw_bars(panel: Axes, values: np.ndarray, used: np.ndarray, colours: list[str]) -> None:
     panel.barh(range(len(values)), values, color=colours)
-    texts = [num(value) if is_used else "unused" for value, is_used in zip(values, used)]
+    spell = Notation(0, exponents=values.max() >= 1e7).spell
+    texts = [spell(value) if is_used else "unused" for value, is_used in zip(values, used)]
     for place, (value, text) in enumerate(zip(values, texts)):
         panel.text(value, place, f" {text}", va="center", size=9)
     room = panel.get_window_extent().width * 72 / panel.figure.dpi

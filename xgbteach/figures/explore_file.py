@@ -15,7 +15,7 @@ from ..models.load import MODEL_SUFFIXES
 from ..tables.fit import TooFewRows, fit
 from ..tables.read import read_table
 from .explore import Explorer
-from .explore.study import Extras, Study
+from .explore.traced import Extras, TracedModel
 from .scene import Scene
 
 READING = ("decimal", "dates", "text", "encoding", "header")
@@ -68,7 +68,7 @@ def examine(path: Path, target: str | None = None, **options: Any) -> Findings:
     if path.suffix.lower() in MODEL_SUFFIXES:
         if target or options:
             raise ValueError(f"{path.name} is a model, so it takes no target or options.")
-        study = Study(path)
+        study = TracedModel(path)
         return Findings(NEEDS_ROWS, Explorer(study), {"Objective": study.forest.objective})
 
     refuse_dump(path)
@@ -88,7 +88,7 @@ def examine(path: Path, target: str | None = None, **options: Any) -> Findings:
         order=fitted.order,
     )
     X, y = features.X[fitted.rows], fitted.target.y[fitted.rows]
-    explorer = Explorer(Study(fitted.booster, X, y, extras=extras), headline=False)
+    explorer = Explorer(TracedModel(fitted.booster, X, y, extras=extras), headline=False)
     return Findings(fitted.verdict, explorer, fitted.notes, remarks)
 
 

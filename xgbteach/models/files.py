@@ -30,8 +30,10 @@ import xgboost
 data = bytearray(sys.stdin.buffer.read())
 xgboost.set_config(nthread=1, verbosity=0)
 if sys.platform == "linux":
-    import resource
-    limit = 2**31 + 50 * len(data)
+    import resource  # Windows has none
+    limit, allowed = 2**31 + 50 * len(data), resource.getrlimit(resource.RLIMIT_DATA)[0]
+    if allowed != resource.RLIM_INFINITY:
+        limit = min(limit, allowed)
     resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 booster = xgboost.Booster(model_file=data)

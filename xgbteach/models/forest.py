@@ -6,19 +6,22 @@ from typing import Any
 import numpy as np
 import xgboost as xgb
 
-from ..core.metrics import feature_names
 from ..core.nodes import category_codes
 from ..core.settings import gbtree_of
 from . import ubjson
+from .pipeline import column_names, unwrap
 
 VERSION = tuple(map(int, xgb.__version__.split(".")[:2]))
 DAMAGED = "The model is damaged: its trees and features do not fit together."
 
 
 class Forest:
-    """All trees end to end: node `n` of tree `t` is entry `starts[t] + n` of each array."""
+    """All trees end to end: node `n` of tree `t` is entry `starts[t] + n` of each array.
 
-    def __init__(self, booster: xgb.Booster) -> None:
+    `holder` is the estimator, Pipeline or search that the booster came in.
+    """
+
+    def __init__(self, booster: xgb.Booster, holder: Any = None) -> None:
         learner = ubjson.parse(booster.save_raw("ubj"))["learner"]
         shape, outer = learner["learner_model_param"], learner["gradient_booster"]
         model = gbtree_of(learner)["model"]
@@ -30,8 +33,12 @@ class Forest:
             )
 
         self.booster = booster
-        self.names = feature_names(booster)
+        self.estimator, self.transformers = unwrap(holder)
+        self.missing: float = getattr(self.estimator, "missing", np.nan)
+        self.names = column_names(booster, self.transformers)
+        self.true_false = {i for i, kind in enumerate(booster.feature_types or []) if kind == "i"}
         self.objective: str = learner["objective"]["name"]
+        self.scales_positives = "reg_loss_param" in learner["objective"]  # by scale_pos_weight
         self.base_score = np.array(shape["base_score"].strip("[]").split(","), np.float32)
         self.outputs = max(int(shape["num_class"]), int(shape["num_target"]))
         self.parallel = int(model["gbtree_model_param"]["num_parallel_tree"])

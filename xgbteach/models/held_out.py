@@ -15,22 +15,26 @@ import numpy as np
 import pandas as pd
 
 from .categories import Labels
+from .features import FeatureGroups, Groups
 from .forest import Forest
-from .journey import Journey, RowOptions, split_params
 from .load import ModelLike, read_forest
 from .objectives import KNOWN
+from .routing import Routing, RowOptions, split_params
 from .steps import Steps
 
 
-def held_out_gain(model: ModelLike, X: Any, y: Any, **params: Any) -> pd.Series:
+def held_out_gain(
+    model: ModelLike, X: Any, y: Any, *, groups: Groups = None, **params: Any
+) -> pd.Series:
     """Each feature's total_gain, measured on rows that the model has not seen. In column order.
 
     It is near or below 0 for a feature whose splits fit only the training rows. `params` are
     those of `replay`, and a `sample_weight` or `base_margin` among them is that of these rows.
     """
     held = trace_held_out(model, X, y, **params)
-    names = pd.Index(held.forest.names, name="feature")
-    return pd.Series(held.by_feature(held.forest.splits), names, name="held_out_gain")
+    features = FeatureGroups(held.forest, X, groups)
+    gains = features.sums(held.by_feature(held.forest.splits))
+    return pd.Series(gains, pd.Index(features.names, name="feature"), name="held_out_gain")
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,7 @@ class HeldOut:
     gain: np.ndarray  # NaN at a leaf
 
     def by_feature(self, at: np.ndarray) -> np.ndarray:
-        """Each feature's sum over the splits `at`."""
+        """Each column's sum over the splits `at`."""
         forest = self.forest
         return np.bincount(forest.feature[at], self.gain[at], len(forest.names)).astype(float)
 
@@ -70,9 +74,9 @@ class HeldOut:
 
 def trace_held_out(model: ModelLike, X: Any, y: Any, **params: Any) -> HeldOut:
     """All the numbers behind `held_out_gain`."""
-    options, params = split_params(model, params)
-    steps = Steps(read_forest(model), params)
-    require_known_g(model, steps)
+    forest = read_forest(model)
+    options, params = split_params(forest, params)
+    steps = Steps(forest, params)
     return measure(steps, X, y, options)
 
 
@@ -81,28 +85,29 @@ def measure(
 ) -> HeldOut:
     if y is None:
         raise ValueError("Held-out gain needs the labels y of the held-out rows.")
+    _require_known_g(steps)
     _require_known_steps(steps)
     forest = steps.forest
-    journey = Journey(forest, X, y, options, steps.settings.scale_pos_weight, categories)
+    routing = Routing(forest, X, y, options, steps.settings.scale_pos_weight, categories)
     everything = forest.entries(0, forest.rounds)
     rows, G = np.zeros(everything.stop, int), np.zeros(everything.stop)
-    for visit in journey.visits(0, forest.rounds):
+    for visit in routing.visits(0, forest.rounds):
         rows[visit.entries] = visit.by_leaf()
         G[visit.entries] = visit.by_leaf(visit.g)
     forest.carry_up(rows, everything)
     forest.carry_up(G, everything)
 
-    k, w = _scale(journey), steps.w(everything)
+    k, w = _scale(routing), steps.w(everything)
     gain = k * forest.gains(-G * w, everything)
     return HeldOut(forest, k, rows, G, w, gain)
 
 
-def _scale(journey: Journey) -> float:
+def _scale(routing: Routing) -> float:
     """k. Where h has two forms, the first round's covers tell which one the model used."""
-    forest = journey.forest
+    forest = routing.forest
     if not forest.rounds:
         return 1.0
-    visits = list(journey.visits(0, 1))
+    visits = list(routing.visits(0, 1))
     entries = forest.entries(0, 1)
     stored, live = forest.cover[entries], forest.depth[entries] >= 0
     covers = []
@@ -116,9 +121,9 @@ def _scale(journey: Journey) -> float:
     return float(stored[0] / closest[0])
 
 
-def require_known_g(model: ModelLike, steps: Steps) -> None:
+def _require_known_g(steps: Steps) -> None:
     forest = steps.forest
-    if forest.objective not in KNOWN or _has_custom_objective(model, steps):
+    if forest.objective not in KNOWN or _has_custom_objective(steps):
         name = "a custom objective" if forest.objective in KNOWN else forest.objective
         raise ValueError(
             f"Held-out gain needs each row's g, which is built in for {', '.join(KNOWN)}, "
@@ -131,10 +136,10 @@ def require_known_g(model: ModelLike, steps: Steps) -> None:
         )
 
 
-def _has_custom_objective(model: ModelLike, steps: Steps) -> bool:
+def _has_custom_objective(steps: Steps) -> bool:
     """`xgb.train` records one as squared error, whose h would be the same in every round."""
     forest = steps.forest
-    if callable(getattr(model, "objective", None)):
+    if callable(getattr(forest.estimator, "objective", None)):
         return True
     if forest.objective != "reg:squarederror" or steps.settings.subsample < 1 or not len(forest):
         return False

@@ -1,30 +1,37 @@
 """From what a user calls a model to a tree booster that is safe to read."""
 
-from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import xgboost as xgb
 
 from .files import read_model_file
 from .forest import Forest
+from .pipeline import unwrap
 
-# In quotes, because naming XGBModel imports scikit-learn, which takes over a second.
-ModelLike: TypeAlias = "xgb.Booster | xgb.XGBModel | str | PathLike[str]"
+if TYPE_CHECKING:
+    from sklearn.base import BaseEstimator
+
+# In quotes, because scikit-learn takes over a second to import.
+ModelLike: TypeAlias = "xgb.Booster | BaseEstimator | str | PathLike[str]"
 
 MODEL_SUFFIXES = (".json", ".ubj", ".model", ".bin", ".bst", ".xgb")
 NOT_FITTED = "This model is not fitted yet: call fit or xgb.train first."
 
-# Where scikit-learn's wrappers keep the fitted model, or a list of them.
-HOLDS_ONE = ("best_estimator_", "estimator_", "regressor_", "estimator")
-HOLDS_MANY = ("calibrated_classifiers_", "estimators_")
+# Where scikit-learn's other wrappers keep the fitted model, or a list of them.
+HOLDERS = {
+    "regressor_": ".regressor_",
+    "estimator_": ".estimator_",
+    "estimators_": ".estimators_[0]",
+    "calibrated_classifiers_": ".calibrated_classifiers_[0].estimator",
+}
 
 
 def read_forest(model: ModelLike) -> Forest:
     if isinstance(model, str | PathLike):
         return _from_file(model)
-    return Forest(as_booster(model))
+    return Forest(as_booster(model), model)
 
 
 def _from_file(path: str | PathLike[str]) -> Forest:
@@ -36,14 +43,14 @@ def read_round(model: ModelLike, tree: int) -> tuple[Forest, int]:
     """Only the round that holds `tree`, and the tree's place in it. The rest is never read."""
     booster = as_booster(model)
     rounds = booster.num_boosted_rounds()
-    first_round = Forest(booster[:1] if rounds > 1 else booster)
+    first_round = Forest(booster[:1] if rounds > 1 else booster, model)
     trees = rounds * len(first_round)
     if not 0 <= tree < trees:
         raise ValueError(f"There is no tree {tree}: the model has {trees}, counted from 0.")
     round_, place = divmod(tree, len(first_round))
     if round_ == 0:
         return first_round, place
-    return Forest(booster[round_ : round_ + 1]), place
+    return Forest(booster[round_ : round_ + 1], model), place
 
 
 def as_booster(model: ModelLike) -> xgb.Booster:
@@ -69,40 +76,20 @@ def any_booster(model: ModelLike) -> xgb.Booster:
         return model
     if isinstance(model, str | PathLike):
         return _from_file(model).booster
-    if not isinstance(model, xgb.XGBModel):
-        raise TypeError(_not_a_model(model))
-    if not model.__sklearn_is_fitted__():
+    inner, _ = unwrap(model)
+    if not isinstance(inner, xgb.XGBModel):
+        raise TypeError(_not_a_model(inner))
+    if not inner.__sklearn_is_fitted__():
         raise ValueError(NOT_FITTED)
-    return model.get_booster()
+    return inner.get_booster()
 
 
 def _not_a_model(thing: Any) -> str:
     kind = type(thing).__name__
-    if hasattr(thing, "get_params"):
-        for expression, rows in _models_inside(thing, "model", "X"):
-            advice = f"pass {expression}"
-            if rows != "X":
-                advice += f", whose rows are {rows}"
-            return f"This {kind} holds an XGBoost model: {advice}."
+    if hasattr(thing, "refit"):
+        return f"This {kind} holds no fitted model: fit it, with refit=True."
+    inside = [place for name, place in HOLDERS.items() if hasattr(thing, name)]
     return (
-        "A model is an XGBoost Booster, a fitted XGBoost estimator or the path of a .json "
-        f"or .ubj file, not a {kind}."
-    )
-
-
-def _models_inside(thing: Any, name: str, rows: str) -> Iterator[tuple[str, str]]:
-    """The expression for each XGBoost model in a wrapper, and for the rows that reach it."""
-    if isinstance(thing, xgb.XGBModel):
-        yield name, rows
-        return
-    held = getattr(thing, "__dict__", {})
-    if "steps" in held:
-        if len(thing.steps) > 1:
-            rows = f"{name}[:-1].transform({rows})"
-        yield from _models_inside(thing[-1], f"{name}[-1]", rows)
-    for attribute in HOLDS_MANY:
-        for i, inner in enumerate(held.get(attribute, [])):
-            yield from _models_inside(inner, f"{name}.{attribute}[{i}]", rows)
-    for attribute in HOLDS_ONE:
-        if attribute in held:
-            yield from _models_inside(held[attribute], f"{name}.{attribute}", rows)
+        "A model is an XGBoost Booster, a fitted XGBoost estimator, a Pipeline or search that ends "
+        f"in one, or the path of a .json or .ubj file, not a {kind}."
+    ) + (f" If this one wraps such a model, pass its {inside[0]}." if inside else "")

@@ -1,24 +1,60 @@
-"""One tree of a forest as linked nodes, for the pictures."""
+"""A part of a forest as linked nodes, for the pictures."""
 
-from ..core.nodes import Node, read_tree
+from ..core.nodes import Node, named
 from .categories import Labels
+from .features import FeatureGroups
 from .forest import Forest
+from .raw import RawSplit
 
 BEYOND_ALL = 3e38  # to part only the blanks, XGBoost stores a threshold at the end of float32
+LONGEST_LIST = 50  # of raw values. A longer one, as of free text, says less than the column's name
 
 
-def tree_nodes(forest: Forest, tree: int, labels: Labels | None = None) -> Node:
-    """The root of `tree`. `labels` names its categories."""
-    root = read_tree(forest.trees[tree], forest.names, labels or {})
-    flags = true_false_features(forest)
-    for node in root.splits():
-        if node.feature in flags and 0 < node.value <= 1:
-            node.categories = ["True"]
-        elif node.categories is None and abs(node.value) > BEYOND_ALL:
-            node.parts_blanks = True
-    return root
+def subtree(
+    forest: Forest, features: FeatureGroups, labels: Labels, at: int, levels: int | None = None
+) -> Node:
+    """The entry `at`, and `levels` levels under it. `labels` names the categories."""
+
+    def read(at: int) -> Node:
+        place = int(forest.node_id(at)), int(forest.depth[at])
+        return Node(*place, float(forest.cover[at]), float(forest.value[at]))
+
+    top = read(at)
+    waiting = [(at, top)]
+    while waiting:
+        at, node = waiting.pop()
+        if forest.forks[at] and node.depth - top.depth != levels:
+            _put_test(node, forest, features, labels, at)
+            sides = forest.family(at)[:2]
+            node.children = list(map(read, sides))
+            waiting += zip(sides, node.children)
+    return top
 
 
-def true_false_features(forest: Forest) -> set[int]:
-    kinds = forest.booster.feature_types or []
-    return {feature for feature, kind in enumerate(kinds) if kind == "i"}
+def _put_test(node: Node, forest: Forest, features: FeatureGroups, labels: Labels, at: int) -> None:
+    column = int(forest.feature[at])
+    node.feature, node.name = int(features.of_column[column]), forest.names[column]
+    node.gain, node.blanks_left = float(forest.gain[at]), bool(forest.blanks_left[at])
+    raw = features.raw and features.raw.split(at)
+    if features.raw and raw and min(len(raw.left), len(raw.right)) <= LONGEST_LIST:
+        node.name = str(features.raw.sources[column])
+        _put_raw_test(node, raw)
+    elif at in forest.codes:
+        node.categories = list(map(str, named(forest.codes[at], labels.get(column, []))))
+    elif column in forest.true_false and 0 < node.value <= 1:
+        group = features.names[node.feature]
+        level = node.name.removeprefix(f"{group}_")  # as get_dummies names its columns
+        node.name, node.categories = (
+            (node.name, ["True"]) if level == node.name else (group, [level])
+        )
+    else:
+        node.parts_blanks = abs(node.value) > BEYOND_ALL
+
+
+def _put_raw_test(node: Node, raw: RawSplit) -> None:
+    """Of two lists, the shorter one is named."""
+    node.blanks_left, node.value, node.between = raw.blanks_left, raw.threshold, raw.between
+    node.listed_left = len(raw.left) < len(raw.right)
+    if not raw.between:
+        node.categories = list(map(str, raw.left if node.listed_left else raw.right))
+        node.parts_blanks = not node.categories

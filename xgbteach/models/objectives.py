@@ -3,13 +3,13 @@
 import numpy as np
 
 from ..core.objectives import LOGISTIC, SQUARED_ERROR, Objective
+from .forest import Forest
+
+LEAST_P = 1e-6  # XGBoost starts a probability no nearer to 0 or 1 than this
 
 
 class Softmax:
     """Each class has its own trees and margin. Together the margins give the probabilities."""
-
-    def margin(self, base_score: np.ndarray) -> np.ndarray:
-        return base_score
 
     def prediction(self, margin: np.ndarray) -> np.ndarray:
         odds = np.exp(margin - margin.max(axis=1, keepdims=True))
@@ -27,6 +27,12 @@ KNOWN: dict[str, Objective | Softmax] = {
     "multi:softprob": SOFTMAX,
     "multi:softmax": SOFTMAX,
 }
+
+
+def start_margin(forest: Forest) -> np.ndarray:
+    if KNOWN.get(forest.objective) is LOGISTIC:
+        return LOGISTIC.margin(forest.base_score.clip(LEAST_P, 1 - LEAST_P))
+    return forest.base_score
 
 
 def hessians(objective: Objective | Softmax, p: np.ndarray, g: np.ndarray) -> list[np.ndarray]:

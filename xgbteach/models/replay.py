@@ -9,8 +9,8 @@ import pandas as pd
 from ..core import formulas
 from ..core.objectives import SQUARED_ERROR
 from .equations import ROUNDING
-from .journey import Journey, RowOptions, Visit, split_params
 from .load import ModelLike, read_forest
+from .routing import Routing, RowOptions, Visit, split_params
 from .steps import Steps
 
 ROW_ROUNDING = 5e-7  # how far float32 can move one row's g or h, as a share of its size
@@ -23,7 +23,7 @@ def replay(model: ModelLike, X: Any, y: Any, **params: Any) -> pd.DataFrame:
     `missing`. `learning_rate`, `reg_lambda` and `reg_alpha` are solved for, unless given too.
     """
     forest = read_forest(model)
-    options, params = split_params(model, params)
+    options, params = split_params(forest, params)
     nodes = Replayer(Steps(forest, params), X, y, options).rounds(0, forest.rounds)
     table = {
         "tree": forest.tree,
@@ -73,8 +73,8 @@ class Replayer:
 
     def __init__(self, steps: Steps, X: Any, y: Any, options: RowOptions) -> None:
         self.forest, self.settings, self.rate = steps.forest, steps.settings, steps.rate
-        self.journey = Journey(self.forest, X, y, options, self.settings.scale_pos_weight)
-        self.h_is_exact = self.journey.objective is SQUARED_ERROR
+        self.routing = Routing(self.forest, X, y, options, self.settings.scale_pos_weight)
+        self.h_is_exact = self.routing.objective is SQUARED_ERROR
 
     def rounds(self, first: int, stop: int) -> Rebuilt:
         """Rebuild the trees of the rounds from `first` up to `stop`."""
@@ -110,7 +110,7 @@ class Replayer:
         entries = self.forest.entries(first, stop)
         size = entries.stop - entries.start
         sums = NodeSums(np.zeros(size, int), np.zeros(size), np.zeros(size), np.zeros(size))
-        for visit in self.journey.visits(first, stop):
+        for visit in self.routing.visits(first, stop):
             own = slice(visit.entries.start - entries.start, visit.entries.stop - entries.start)
             sums.rows[own] = visit.by_leaf()
             sums.G[own] = visit.by_leaf(visit.g)

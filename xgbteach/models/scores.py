@@ -1,25 +1,38 @@
 """The five importances, and the table of splits that they summarise."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import xgboost as xgb
 
-from ..core.metrics import METRICS, Scores, feature_names, from_totals, ranks, stored_scores
+from ..core.metrics import METRICS, Scores, from_totals, ranks, stored_scores
 from ..core.nodes import named
 from .categories import category_labels
+from .features import FeatureGroups, Groups
 from .forest import Forest
 from .load import ModelLike, any_booster, as_booster, read_forest
+from .pipeline import column_names, unwrap
 
 
-def importance(model: ModelLike) -> pd.DataFrame:
-    """XGBoost's five scores for every feature, in column order. An unused feature scores 0."""
+def importance(model: ModelLike, X: Any = None, *, groups: Groups = None) -> pd.DataFrame:
+    """XGBoost's five scores for every feature, in column order. An unused feature scores 0.
+
+    Given a Pipeline's raw table `X`, each raw column is one feature. So is each of `groups`.
+    """
+    if X is not None or groups:
+        forest = read_forest(model)
+        features = FeatureGroups(forest, X, groups)
+        scores = features.scores(stored_scores(forest.booster))
+        return pd.DataFrame(scores, pd.Index(features.names, name="feature"))
     booster = any_booster(model)
     try:
         scores = stored_scores(booster)
     except xgb.core.XGBoostError:
         as_booster(booster)  # which says why; on a small model it costs as much as the scores
         raise
-    return pd.DataFrame(scores, pd.Index(feature_names(booster), name="feature"), copy=False)
+    names = column_names(booster, unwrap(model)[1])
+    return pd.DataFrame(scores, pd.Index(names, name="feature"), copy=False)
 
 
 def splits(model: ModelLike) -> pd.DataFrame:
@@ -50,7 +63,7 @@ def splits(model: ModelLike) -> pd.DataFrame:
 
 
 def summed_scores(forest: Forest, at: np.ndarray) -> Scores:
-    """The five scores over the splits `at` alone, such as those of one class."""
+    """Each column's five scores over the splits `at` alone, such as those of one class."""
     feature, size = forest.feature[at], len(forest.names)
     return from_totals(
         np.bincount(feature, minlength=size),

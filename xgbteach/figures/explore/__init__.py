@@ -5,13 +5,14 @@ from typing import Any
 
 from markupsafe import Markup
 
+from ...models.features import Groups
 from ...models.load import ModelLike
 from ..scene import Control, Part, Scene, State
 from .links import LARGEST_SPLIT, ROOT
 from .offer import Offer, OfflineOffer
 from .overview import overview
 from .sources import picked_split, sources
-from .study import ALL, Study
+from .traced import ALL, TracedModel
 from .tree import picked_node, whole_tree
 
 CAPTION = "A model's five metrics, the splits behind one number, and one split worked out."
@@ -22,7 +23,8 @@ def explore(
     X: Any = None,
     y: Any = None,
     *,
-    held_out: tuple[Any, Any] | None = None,
+    held_out: tuple[Any, ...] | None = None,
+    groups: Groups = None,
     **params: Any,
 ) -> Scene:
     """Trace any tree model's scores to its splits, and work out each gain.
@@ -30,13 +32,13 @@ def explore(
     The training rows `X` add row counts, and with `y` the sums are taken from those rows.
     `held_out=(X, y)` adds held-out gain. `params` are those of `replay`.
     """
-    return Explorer(Study(model, X, y, held_out, params)).scene()
+    return Explorer(TracedModel(model, X, y, held_out, params, groups=groups)).scene()
 
 
 class Explorer:
-    """The controls and parts for a `Study`. `headline` is the line on what leads."""
+    """The controls and parts for a `TracedModel`. `headline` is the line on what leads."""
 
-    def __init__(self, study: Study, headline: bool = True) -> None:
+    def __init__(self, study: TracedModel, headline: bool = True) -> None:
         self.study, self.headline = study, headline
 
     def scene(self) -> Scene:
@@ -52,7 +54,7 @@ class Explorer:
             Control("node", 0),
         ]
         parts: list[Part] = [self.overview, self.sources, self.split, self.tree, self.node]
-        rows_in_view = min(7, len(self.study.forest.names))
+        rows_in_view = min(7, len(self.study.features.names))
         return Scene(CAPTION, parts, controls, height=400 + 26 * rows_in_view, slow=True)
 
     def _opening(self, classes: str) -> State:

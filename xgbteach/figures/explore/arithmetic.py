@@ -24,12 +24,12 @@ from ...draw.working import (
 from ...models.equations import SIGNS
 from . import reasons
 from .path import path
-from .study import Study
+from .traced import TracedModel
 
 Columns = dict[str, Sequence[float]]  # a heading -> its number for each node
 
 
-def worked_out(study: Study, at: int, held_out: bool = False) -> Markup:
+def worked_out(study: TracedModel, at: int, held_out: bool = False) -> Markup:
     """The path to entry `at`, and its arithmetic."""
     if (at, held_out) not in study.workings:
         working = _held_out_working if held_out else _gain_working
@@ -37,7 +37,7 @@ def worked_out(study: Study, at: int, held_out: bool = False) -> Markup:
     return study.workings[at, held_out]
 
 
-def _gain_working(study: Study, at: int) -> Markup:
+def _gain_working(study: TracedModel, at: int) -> Markup:
     """A split's gain or a leaf's value. Nothing is ticked unless it gives the stored number."""
     node, entries = study.node(at), study.forest.family(at)
     nodes = [study.node(entry) for entry in entries]
@@ -67,7 +67,7 @@ def _gain_working(study: Study, at: int) -> Markup:
     return _laid_out(node, columns, working, source)
 
 
-def _held_out_working(study: Study, at: int) -> Markup:
+def _held_out_working(study: TracedModel, at: int) -> Markup:
     held, entries = study.held, study.forest.family(at)
     assert held
     G = _parent_cancelled(held.G[entries].tolist())
@@ -85,7 +85,7 @@ def _held_out_working(study: Study, at: int) -> Markup:
     return _laid_out(study.node(at), columns, working, source)
 
 
-def _stored_steps(study: Study, entries: list[int]) -> tuple[list[float], list[float]]:
+def _stored_steps(study: TracedModel, entries: list[int]) -> tuple[list[float], list[float]]:
     """The steps and the G that they give. Where G is 0, so is the step."""
     G = _parent_cancelled(study.steps.G(entries).tolist())
     return [w if g else 0 for w, g in zip(study.steps.w(entries).tolist(), G)], G
@@ -116,7 +116,7 @@ def _number(value: float) -> str:
     return f"{value:,}" if isinstance(value, int) else num(value)
 
 
-def _from_steps(study: Study, at: int, sums: list[Sums]) -> Markup:
+def _from_steps(study: TracedModel, at: int, sums: list[Sums]) -> Markup:
     """A leaf gets no tick, as its step and its value are one number stored twice."""
     steps, node = study.steps, study.node(at)
     settings = replace(steps.settings, reg_alpha=0)  # α has already moved these G

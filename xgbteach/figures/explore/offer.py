@@ -5,7 +5,7 @@ from itertools import chain, zip_longest
 import numpy as np
 
 from ...models.scores import best_placed
-from .study import ALL, Study
+from .traced import ALL, TracedModel
 
 PAGE = 5  # splits listed at once
 OFFLINE_FEATURES, OFFLINE_BY_CLASS = 200, 400  # the second is shared among the classes
@@ -17,7 +17,7 @@ class Offer:
     offline = False
     splits: int | None = None  # of each feature, by each metric; None is all
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: TracedModel) -> None:
         self.study = study
 
     def features(self, classes: str) -> list[int]:
@@ -33,7 +33,7 @@ class OfflineOffer(Offer):
 
     offline = True
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: TracedModel) -> None:
         super().__init__(study)
         study.rebuild_all()
         views = study.views

@@ -14,7 +14,7 @@ from ...draw.text import count, num
 from ...models.objectives import KNOWN
 from .links import score_link
 from .offer import Offer
-from .study import ALL, Study
+from .traced import ALL, TracedModel
 from .view import HELD_OUT
 
 
@@ -42,23 +42,23 @@ def overview(offer: Offer, classes: str, headline: bool) -> Markup:
     )
 
 
-def colours(study: Study, classes: str, features: Iterable[int]) -> str:
+def colours(study: TracedModel, classes: str, features: Iterable[int]) -> str:
     """The style that gives features their colours in the table, as far as those differ."""
     rows = {feature: row for row, feature in enumerate(study.views[classes].listed)}
     found = distinct({feature: rows.get(feature, feature) for feature in features})
     return ";".join(f"--f{feature}:{colour}" for feature, colour in found.items())
 
 
-def _headline(study: Study, classes: str) -> Content:
+def _headline(study: TracedModel, classes: str) -> Content:
     view = study.views[classes]
     scores = {name: view.scores[name] for name in view.metrics}
-    sentences: list[Content] = [who_leads(study.forest.names, total_gain_first(scores))]
+    sentences: list[Content] = [who_leads(study.features.names, total_gain_first(scores))]
     if study.held and not leading(scores[HELD_OUT.name]):
         sentences.append(" No feature gains on the held-out rows.")
     return [sentences, _widest_gap(study, scores)]
 
 
-def _widest_gap(study: Study, scores: Scores) -> Content:
+def _widest_gap(study: TracedModel, scores: Scores) -> Content:
     """Among the features that some metric puts in its top three, the one whose rank moves most."""
     metrics = list(scores)
     places = np.array([ranks(values) for values in scores.values()])
@@ -69,7 +69,7 @@ def _widest_gap(study: Study, scores: Scores) -> Content:
         return None
     return html(
         " The metrics disagree most about {}: it is number {} by {}, but number {} by {}.",
-        chip(feature, study.forest.names[feature]),
+        chip(feature, study.features.names[feature]),
         best[feature],
         metrics[places[:, feature].argmin()],
         worst[feature],
@@ -77,7 +77,7 @@ def _widest_gap(study: Study, scores: Scores) -> Content:
     )
 
 
-def _why_no_split(study: Study, classes: str) -> Markup:
+def _why_no_split(study: TracedModel, classes: str) -> Markup:
     forest, settings = study.forest, study.steps.settings
     cover = float(forest.cover[forest.starts[study.views[classes].trees]].max())
     least = f"min_child_weight = {num(settings.min_child_weight)}"
@@ -91,7 +91,7 @@ def _why_no_split(study: Study, classes: str) -> Markup:
     return html("<b>{} has a split</b>, so every score is 0. {}", trees, why)
 
 
-def _table(study: Study, classes: str, features: list[int]) -> Markup:
+def _table(study: TracedModel, classes: str, features: list[int]) -> Markup:
     scores, traceable = study.views[classes].scores, study.views[classes].metrics
 
     def cell(score: Score) -> Markup:
@@ -111,13 +111,13 @@ def _table(study: Study, classes: str, features: list[int]) -> Markup:
     heads = None
     if len(features) > 1:
         heads = [tag("button", measure, data_sort=True) for measure in scores]
-    return scores_table(study.forest.names, scores, cell, features=features, heads=heads)
+    return scores_table(study.features.names, scores, cell, features=features, heads=heads)
 
 
-def _facts(study: Study, classes: str, listed: int) -> Markup:
+def _facts(study: TracedModel, classes: str, listed: int) -> Markup:
     forest, at = study.forest, study.views[classes].splits
-    features = count(len(forest.names), "feature")
-    if listed < len(forest.names):
+    features = count(len(study.features.names), "feature")
+    if listed < len(study.features.names):
         features = f"{listed} of {features}"
     trees = count(len(study.views[classes].trees), "tree")
     if classes != ALL:
@@ -136,7 +136,7 @@ def _facts(study: Study, classes: str, listed: int) -> Markup:
     return together(facts)
 
 
-def start_value(study: Study, classes: str) -> str:
+def start_value(study: TracedModel, classes: str) -> str:
     """Where a row's prediction stands before the first tree."""
     forest = study.forest
     if study.has_base_margin:
@@ -152,7 +152,7 @@ def start_value(study: Study, classes: str) -> str:
     return f"The start value is {num(starts[0])}."
 
 
-def late_share(study: Study, at: np.ndarray, terms: np.ndarray) -> str:
+def late_share(study: TracedModel, at: np.ndarray, terms: np.ndarray) -> str:
     """How much of the sum of `terms` comes from trees after the best round."""
     late = terms[study.forest.tree[at] >= study.late].sum()
     if not late:

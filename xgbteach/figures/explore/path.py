@@ -8,18 +8,18 @@ from ...core.nodes import Node
 from ...draw.colours import chip
 from ...draw.markup import Content, html, tag, together
 from ...draw.node_words import true_of, yes_is_left
-from .study import Study
+from .traced import TracedModel
 
 CATEGORIES = 6  # named in one condition
 
 
-def whereabouts(study: Study, at: int) -> Markup:
+def whereabouts(study: TracedModel, at: int) -> Markup:
     forest = study.forest
     name = f"Tree {forest.tree[at]}, node {forest.node_id(at)}"
     return together(tag("b", name), about_tree(study, int(forest.tree[at])))
 
 
-def about_tree(study: Study, tree: int) -> Markup:
+def about_tree(study: TracedModel, tree: int) -> Markup:
     """People count rounds from 1. Trees keep XGBoost's numbers, which start at 0."""
     forest = study.forest
     facts: list[Content] = [f"round {forest.round_of(tree) + 1:,}"]
@@ -30,7 +30,7 @@ def about_tree(study: Study, tree: int) -> Markup:
     return together(html(" · {}", fact) for fact in facts)
 
 
-def path(study: Study, at: int) -> Markup:
+def path(study: TracedModel, at: int) -> Markup:
     """From the root to entry `at`, and then what happens there."""
     forest, node = study.forest, study.node(at)
     steps: list[Markup] = []
@@ -48,9 +48,9 @@ def path(study: Study, at: int) -> Markup:
     return tag("ol", first, steps, last, class_="xt-path", aria_label="The path from the root")
 
 
-def _test(study: Study, node: Node, left: bool) -> Markup:
+def _test(study: TracedModel, node: Node, left: bool) -> Markup:
     """What is true of the rows that go one way."""
-    if node.categories and node.feature in study.true_false:
+    if node.categories == ["True"] and study.forest.true_false:
         test = together("is False" if left else "is True")
     elif node.categories and len(node.categories) > CATEGORIES:
         named, rest = node.categories[:CATEGORIES], node.categories[CATEGORIES:]

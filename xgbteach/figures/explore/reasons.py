@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from ...draw.text import count, joined, num
 from ...draw.working import penalty_text
-from .study import Study
+from .traced import TracedModel
 
 
-def settings(study: Study, moved: bool) -> str:
+def settings(study: TracedModel, moved: bool) -> str:
     """`moved` says that each G is shown after α has acted on it."""
     steps = study.steps
     text = penalty_text(replace(steps.settings, reg_alpha=0) if moved else steps.settings)
@@ -19,20 +19,20 @@ def settings(study: Study, moved: bool) -> str:
     return f"{text}."
 
 
-def about_rows(study: Study, at: int) -> str:
+def about_rows(study: TracedModel, at: int) -> str:
     """Why the rows were not used, and what the row counts then mean."""
     forest, replayer = study.forest, study.replayer
     sampled = "With subsample, the cover is that of this tree's sample."
     if not replayer:
         return sampled if study.steps.settings.subsample < 1 else ""
-    counts = f"The row counts are of all {count(len(replayer.journey.rows), 'row')}."
+    counts = f"The row counts are of all {count(len(replayer.routing.rows), 'row')}."
     rebuilt = study.rebuilt(int(forest.tree[at]))
     assert rebuilt
     if study.steps.settings.subsample < 1:
         return f"{sampled} {counts}"
-    if not replayer.journey.objective:
+    if not replayer.routing.objective:
         return f"The g and h of {forest.objective} are not built in. {counts}"
-    if replayer.journey.y is None:
+    if replayer.routing.y is None:
         return "Pass the labels y too, to take the sums from your rows."
     if forest.dropout:
         return "Your rows give other sums, as dart left out trees at random in training."
@@ -46,7 +46,7 @@ def about_rows(study: Study, at: int) -> str:
     return ""
 
 
-def why_not(study: Study, at: int) -> str:
+def why_not(study: TracedModel, at: int) -> str:
     steps, forest = study.steps, study.forest
     if not forest.forks[at] and forest.parent[at] < 0:
         return "This tree has no split."

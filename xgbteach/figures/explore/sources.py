@@ -12,7 +12,7 @@ from .arithmetic import worked_out
 from .offer import PAGE, Offer
 from .overview import colours, late_share
 from .path import whereabouts
-from .study import ALL, Study
+from .traced import ALL, TracedModel
 from .tree import open_at
 from .view import HELD_OUT
 
@@ -28,7 +28,7 @@ def sources(offer: Offer, classes: str, feature: int, metric: str, page: int) ->
             stored = view.scores[metric][feature]
         if study.late < len(study.forest) and len(at):
             remark = f"Trees after the best round give {late_share(study, at, np.array(terms))}."
-    name = study.forest.names[feature]
+    name = study.features.names[feature]
     working = metric_working(feature, name, view.metrics[metric], terms, stored, remark)
 
     offered = len(at[: offer.splits])
@@ -44,7 +44,7 @@ def sources(offer: Offer, classes: str, feature: int, metric: str, page: int) ->
     )
 
 
-def _choice(study: Study, at: int, rank: int, size: float) -> Markup:
+def _choice(study: TracedModel, at: int, rank: int, size: float) -> Markup:
     _, test = condition(study.node(at), study.spell)
     place = tag("span", f"tree {study.forest.tree[at]}")
     return tag("button", place, tag("span", test), tag("b", num(size)), data_set=link(rank=rank))

@@ -15,12 +15,12 @@ from .links import tree_link
 from .offer import Offer
 from .overview import colours, start_value
 from .path import about_tree
-from .study import ALL, Study
+from .traced import ALL, TracedModel
 
 LEVELS = 3  # of splits on show at once
 
 
-def open_at(study: Study, at: int) -> str:
+def open_at(study: TracedModel, at: int) -> str:
     """The link that shows entry `at` in its tree, picked."""
     forest, top = study.forest, at
     while forest.depth[top] % LEVELS:
@@ -94,7 +94,7 @@ def _footnote(offer: Offer, classes: str, tree: int, boxes: list[Box]) -> Conten
     return [notes, tag("span", hint, class_="xt-hint")]
 
 
-def picked_node(study: Study, classes: str, tree: int, top: int, node: int) -> Markup:
+def picked_node(study: TracedModel, classes: str, tree: int, top: int, node: int) -> Markup:
     tree = study.views[classes].nearest(tree)
     at = int(study.forest.starts[tree]) + _node(study, tree, node).id
     on_new_rows = None
@@ -113,11 +113,11 @@ def picked_node(study: Study, classes: str, tree: int, top: int, node: int) -> M
     )
 
 
-def _node(study: Study, tree: int, node: int) -> Node:
+def _node(study: TracedModel, tree: int, node: int) -> Node:
     if node not in study.nodes(tree):
         raise ValueError(f"Tree {tree} has no node {node!r}.")
     return study.nodes(tree)[node]
 
 
-def _colours(study: Study, classes: str, top: Node) -> str:
+def _colours(study: TracedModel, classes: str, top: Node) -> str:
     return colours(study, classes, (n.feature for n in top.walk(LEVELS - 1) if n.children))

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ...core.metrics import METRICS, Metric, Scores, stored_scores
+from ...models.features import FeatureGroups
 from ...models.forest import Forest
 from ...models.held_out import HeldOut
 from ...models.scores import best_placed, summed_scores
@@ -18,6 +19,7 @@ HELD_OUT = Metric("held_out_gain", "gain", False, "adds up what its splits gain 
 @dataclass
 class View:
     forest: Forest
+    features: FeatureGroups
     held: HeldOut | None
     output: int | None  # None is all
     more: Scores = field(default_factory=dict)
@@ -47,8 +49,9 @@ class View:
             scores = stored_scores(self.forest.booster)
         else:
             scores = summed_scores(self.forest, self.splits)
+        scores = self.features.scores(scores)
         if self.held:
-            scores[HELD_OUT.name] = self.held.by_feature(self.splits)
+            scores[HELD_OUT.name] = self.features.sums(self.held.by_feature(self.splits))
         return scores | self.more
 
     @cached_property
@@ -82,10 +85,10 @@ class View:
 
     def ranked(self, feature: int, metric: str) -> np.ndarray:
         """A feature's splits, largest first."""
-        if feature not in range(len(self.forest.names)):
+        if feature not in range(len(self.features.names)):
             raise ValueError(f"feature is a column's number, counted from 0, not {feature!r}.")
         if (feature, metric) not in self._ranked:
             _, sizes = self.sizes(metric)
-            at = self.splits[self.forest.feature[self.splits] == feature]
+            at = self.splits[self.features.of_column[self.forest.feature[self.splits]] == feature]
             self._ranked[feature, metric] = at[np.argsort(-abs(sizes[at]), kind="stable")]
         return self._ranked[feature, metric]

@@ -9,8 +9,8 @@ import numpy as np
 from ..core.objectives import LOGISTIC
 from .categories import Labels
 from .forest import Forest
-from .objectives import KNOWN, SOFTMAX, hessians
-from .rows import Rows
+from .matrix import FeatureMatrix
+from .objectives import KNOWN, SOFTMAX, hessians, start_margin
 
 BLOCK = 4_000_000  # rows × trees routed at once, which bounds memory
 CHECKPOINTS = 20  # margins kept, so that a far tree does not need all the rounds before it
@@ -25,13 +25,13 @@ class RowOptions:
     missing: float = np.nan
 
 
-def split_params(model: Any, params: dict[str, Any]) -> tuple[RowOptions, dict[str, Any]]:
+def split_params(forest: Forest, params: dict[str, Any]) -> tuple[RowOptions, dict[str, Any]]:
     """The `params` that describe rows, and the rest, which are training parameters."""
     rest = dict(params)
     options = RowOptions(
         rest.pop("sample_weight", None),
         rest.pop("base_margin", None),
-        rest.pop("missing", getattr(model, "missing", np.nan)),
+        rest.pop("missing", forest.missing),
     )
     return options, rest
 
@@ -51,7 +51,7 @@ class Visit:
         return np.bincount(self.leaf, values, self.entries.stop - self.entries.start)
 
 
-class Journey:
+class Routing:
     """XGBoost routes the rows. Their margins, g and h are worked out here."""
 
     def __init__(
@@ -64,18 +64,19 @@ class Journey:
         categories: Labels | None = None,
     ) -> None:
         self.forest = forest
-        self.rows = rows = Rows(forest, X, options.missing, categories)
+        self.rows = rows = FeatureMatrix(forest, X, options.missing, categories)
+        self.matrix = rows.for_xgboost()
         self.objective = KNOWN.get(forest.objective)
         self.y = None if y is None or not self.objective else self._checked(rows.per_row(y, "y"))
 
         weight = np.ones((len(rows), 1), np.float32)
         if options.sample_weight is not None:
             weight = rows.per_row(options.sample_weight, "sample_weight")
-        if self.y is not None and scale_pos_weight != 1:
+        if self.y is not None and forest.scales_positives and scale_pos_weight != 1:
             weight = weight * np.where(self.y == 1, scale_pos_weight, 1)
         self.weight = np.broadcast_to(weight, (len(rows), forest.outputs))
 
-        start = self.objective.margin(forest.base_score) if self.objective else forest.base_score
+        start = start_margin(forest)
         if options.base_margin is not None:
             start = rows.per_row(options.base_margin, "base_margin")
         self.margins = [np.broadcast_to(start, self.weight.shape).copy()]
@@ -110,7 +111,7 @@ class Journey:
         for start in range(first, stop, block):
             end = min(start + block, stop)
             booster = forest.booster if end - start == forest.rounds else forest.booster[start:end]
-            leaves = booster.predict(self.rows.matrix, pred_leaf=True, validate_features=False)
+            leaves = booster.predict(self.matrix, pred_leaf=True, validate_features=False)
             yield from leaves.reshape(len(self.rows), -1).T.astype(np.intp, order="C")
 
     def _gradients(self, margin: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:

@@ -12,12 +12,13 @@ from ...core.metrics import Scores
 from ...core.nodes import Node
 from ...draw.node_words import in_full
 from ...models.categories import Labels, category_labels
+from ...models.features import FeatureGroups, Groups
 from ...models.forest import Forest
-from ...models.held_out import HeldOut, measure, require_known_g
-from ...models.journey import RowOptions, split_params
+from ...models.held_out import HeldOut, measure
 from ...models.load import ModelLike, read_forest
-from ...models.nodes import tree_nodes, true_false_features
+from ...models.nodes import subtree
 from ...models.replay import Rebuilt, Replayer
+from ...models.routing import RowOptions, split_params
 from ...models.steps import Steps
 from .view import View
 
@@ -36,7 +37,7 @@ class Extras:
     order: Sequence[int] = ()  # the features, as the table first lists them
 
 
-class Study:
+class TracedModel:
     """A model, with whatever rows came with it. `views` has ALL, and each class by its name."""
 
     def __init__(
@@ -47,30 +48,37 @@ class Study:
         held_out: Any = None,
         params: dict[str, Any] | None = None,
         extras: Extras | None = None,
+        groups: Groups = None,
     ) -> None:
-        options, params = split_params(model, params or {})
+        self.forest = forest = read_forest(model)
+        options, params = split_params(forest, params or {})
         by_row = (y, options.sample_weight, options.base_margin)
         if X is None and any(given is not None for given in by_row):
             raise ValueError("Labels, weights and margins need their rows: pass X as well.")
-        self.forest = forest = read_forest(model)
         if not len(forest):
             raise ValueError("This model has no trees yet.")
         self.extras = extras or Extras()
         self.has_base_margin = options.base_margin is not None
-        self.true_false = true_false_features(forest)
         self.late = _first_late_tree(forest)
 
         self.steps = Steps(forest, params)
         self.replayer = None if X is None else Replayer(self.steps, X, y, options)
-        forest.names, self.labels, self.blanks = self._columns()
-        self.held = None if held_out is None else self._measure(model, held_out, options)
+        forest.names, self.labels, blanks = self._columns()
+        self.held = None if held_out is None else self._measure(held_out, options)
+        self.features = FeatureGroups(forest, held_out[0] if X is None and held_out else X, groups)
+        self.blanks = self.features.with_blanks(blanks)
 
         kind = "class" if forest.objective.startswith("multi") else "target"
         names = list(self.extras.classes) or range(forest.outputs)
         self.classes = [f"{kind} {name}" for name in names]
-        self.views = {ALL: View(forest, self.held, None, self.extras.more, self.extras.order)}
+        self.views = {
+            ALL: View(forest, self.features, self.held, None, self.extras.more, self.extras.order)
+        }
         if forest.outputs > 1:
-            self.views |= {name: View(forest, self.held, i) for i, name in enumerate(self.classes)}
+            self.views |= {
+                name: View(forest, self.features, self.held, i)
+                for i, name in enumerate(self.classes)
+            }
 
         # Many states show the same trees and nodes, so these are kept as long as the study is.
         self.workings: dict[tuple[int, bool], Markup] = {}
@@ -84,21 +92,20 @@ class Study:
         """
         blanks: Collection[int]
         if self.replayer:
-            rows = self.replayer.journey.rows
-            names, labels, blanks = rows.names, rows.labels, rows.features_with_blanks()
+            rows = self.replayer.routing.rows
+            names, labels, blanks = rows.names, rows.labels, rows.columns_with_blanks()
         else:
             names, labels = self.forest.names, category_labels(self.forest.booster)
             blanks = range(len(names))
         return list(self.extras.names) or names, labels | self.extras.labels, blanks
 
-    def _measure(self, model: ModelLike, held_out: Any, options: RowOptions) -> HeldOut:
-        if not isinstance(held_out, tuple | list) or len(held_out) != 2:
-            raise TypeError("held_out must be a pair of rows and labels: held_out=(X, y).")
+    def _measure(self, held_out: Any, options: RowOptions) -> HeldOut:
+        if not isinstance(held_out, tuple | list) or len(held_out) not in (2, 3):
+            raise TypeError("held_out must be (X, y), or (X, y, sample_weight).")
         if self.has_base_margin:
             raise ValueError("Held-out rows need a base_margin of their own: use held_out_gain.")
-        require_known_g(model, self.steps)
-        X, y = held_out
-        return measure(self.steps, X, y, RowOptions(missing=options.missing), self.labels)
+        X, y, *weight = held_out
+        return measure(self.steps, X, y, RowOptions(*weight, missing=options.missing), self.labels)
 
     def rebuilt(self, tree: int) -> Rebuilt | None:
         """The tree's round, worked out from the training rows."""
@@ -118,7 +125,8 @@ class Study:
         return self._kept_nodes(tree)
 
     def _read_nodes(self, tree: int) -> dict[int, Node]:
-        nodes = {node.id: node for node in tree_nodes(self.forest, tree, self.labels).walk()}
+        root = subtree(self.forest, self.features, self.labels, int(self.forest.starts[tree]))
+        nodes = {node.id: node for node in root.walk()}
         if rebuilt := self.rebuilt(tree):
             first = self.forest.starts[tree] - rebuilt.entries.start
             for node in nodes.values():

@@ -10,11 +10,12 @@ from scipy.sparse import csr_matrix, issparse
 from ..core.names import listing
 from .categories import Labels, categorical_features, category_labels
 from .forest import Forest
+from .pipeline import transform
 
 NOT_NUMBERS = "X must hold finite numbers, with NaN for a blank."
 
 
-class Rows:
+class FeatureMatrix:
     """`data` is float32, dense or CSR, with each category as the code that the model knows.
 
     `labels` are categories known from other rows, for a model that does not store its own.
@@ -27,7 +28,7 @@ class Rows:
         self.labels = (labels or {}) | category_labels(forest.booster)
         self.missing = missing
 
-        X = _as_frame_or_array(X, forest.booster.feature_names)
+        X = _as_frame_or_array(transform(forest.transformers, X), forest.booster.feature_names)
         if X.ndim != 2 or X.shape[1] != len(forest.names) or not X.shape[0]:
             raise ValueError(
                 f"The model needs rows of {len(forest.names)} columns, but X has shape {X.shape}."
@@ -39,15 +40,28 @@ class Rows:
             X = self._array_as_numbers(X)
         try:
             self.data = (csr_matrix(X) if issparse(X) else X).astype(np.float32, copy=False)
-            threads = 1 if len(self) < 1000 else None
-            self.matrix = xgb.DMatrix(self.data, missing=missing, nthread=threads)
         except (ValueError, TypeError):
             raise ValueError(NOT_NUMBERS) from None
 
     def __len__(self) -> int:
         return int(self.data.shape[0])
 
-    def features_with_blanks(self) -> set[int]:
+    def for_xgboost(self) -> xgb.DMatrix:
+        threads = 1 if len(self) < 1000 else None
+        try:
+            return xgb.DMatrix(self.data, missing=self.missing, nthread=threads)
+        except ValueError:
+            raise ValueError(NOT_NUMBERS) from None
+
+    def column(self, number: int) -> np.ndarray:
+        """With NaN for whatever XGBoost takes as blank."""
+        values = self.data[:, number]
+        if issparse(values):
+            stored, values = values.tocoo(), np.full(len(self), np.nan, np.float32)
+            values[stored.row] = stored.data
+        return np.where(values == self.missing, np.nan, values)
+
+    def columns_with_blanks(self) -> set[int]:
         if issparse(self.data):
             return set(range(len(self.names)))
         blank = np.isnan(self.data) | (self.data == self.missing)
