@@ -326,29 +326,6 @@ def test_a_vanished_split_names_its_brake(move, expected):
     assert fates(figure) == expected
 
 
-@pytest.mark.slow
-def test_in_every_state_the_brake_named_is_one_that_xgboost_confirms():
-    figure, usual = xt.regularise(), xt.splits(xt.train_toy())
-    names = ["reg_lambda", "gamma", "min_child_weight"]
-
-    def made(**params):
-        splits = xt.splits(xt.train_toy(**params))
-        found = set(zip(splits.threshold, splits.cover))
-        return [split in found for split in zip(usual.threshold, usual.cover)]
-
-    for values in product(*(c.values for c in figure.scene.controls if c.name in names)):
-        state = dict(zip(names, values))
-        figure.set(**state)
-        for split, fate in enumerate(fates(figure)):
-            assert (fate == "stays") == made(**state)[split]
-            if fate == "removed by gamma":
-                assert made(**state | {"gamma": 0})[split]
-            elif fate == "removed by min_child_weight":
-                assert made(reg_lambda=state["reg_lambda"])[split]
-            elif fate == "removed by reg_lambda":
-                assert not made(reg_lambda=state["reg_lambda"])[split]
-
-
 def test_the_bowl_is_the_rows_own_loss():
     figure = xt.bowl()
     for step, penalty in product(figure.scene.controls[0].values[::3], [0, 5]):

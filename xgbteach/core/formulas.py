@@ -7,8 +7,6 @@ import numpy as np
 
 from .settings import Settings
 
-MIN_GAIN = 1e-6  # XGBoost never makes a split that gains less
-
 
 def best_step(G: Any, H: Any, settings: Settings) -> Any:
     """A leaf's value before the learning rate: −G / (H + λ)."""

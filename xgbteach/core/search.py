@@ -1,10 +1,13 @@
 """The split search by hand: every cut that XGBoost tries at a node, and what each would gain."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
+import xgboost as xgb
 
+from .columns import Column
+from .example import train
 from .formulas import Sums, best_step, gain, sums_of
 from .settings import Settings
 from .trace import Tree
@@ -23,13 +26,26 @@ class Cut:
         return min(self.left.H, self.right.H) >= settings.min_child_weight
 
 
+@cache
+def least_gain() -> float:
+    """What a split must gain more than. It differs between versions, so XGBoost is asked."""
+    rows = xgb.DMatrix([[0], [1]], [0, 1e-4], nthread=1)
+    return 0 if train(rows, base_score=0).get_score() else 1e-6
+
+
 def cuts(tree: Tree, rows: np.ndarray) -> list[Cut]:
-    """The cuts of `rows`, feature by feature."""
-    return [
-        make_cut(tree, feature, rows[left], rows[~left])
-        for feature in range(len(tree.example.columns))
-        for left in _ways_to_cut(tree, rows, feature)
-    ]
+    """The cuts of `rows`, feature by feature, each once."""
+    inside = np.isin(np.arange(len(tree.example)), rows)
+    found = []
+    for feature, column in enumerate(tree.example.columns):
+        ways = ways_to_cut(tree, column, np.outer(inside, inside))
+        seen = {tuple(rows), ()}
+        for way in np.concatenate(ways[:, np.argsort(column.values)])[:, rows]:
+            left, right = rows[way], rows[~way]
+            if tuple(left) not in seen:
+                seen |= {tuple(left), tuple(right)}
+                found.append(make_cut(tree, feature, left, right))
+    return found
 
 
 def make_cut(tree: Tree, feature: int, left_rows: np.ndarray, right_rows: np.ndarray) -> Cut:
@@ -39,34 +55,29 @@ def make_cut(tree: Tree, feature: int, left_rows: np.ndarray, right_rows: np.nda
     return Cut(feature, left_rows.tolist(), right_rows.tolist(), left, right, found)
 
 
-def _ways_to_cut(tree: Tree, rows: np.ndarray, feature: int) -> Iterator[np.ndarray]:
-    """Which of `rows` go left. Blanks are tried on the right, then the left, then alone.
+def ways_to_cut(
+    tree: Tree, column: Column, together: np.ndarray, precision: type = np.float32
+) -> np.ndarray:
+    """Who goes left, if a node is cut at a row's value. XGBoost compares values in float32.
 
-    XGBoost does not try them alone against every word of a text column.
+    `together[a, b]` says that rows a and b share a node. `ways[0, a, b]` says that the cut at
+    row a sends row b left, and `ways[1]` sends the blanks left too. Some ways part no rows.
     """
-    column = tree.example.columns[feature]
-    x = column.values[rows].astype(np.float32)  # XGBoost compares in float32
-    blank = np.isnan(x)
-    values = np.unique(x[~blank]).tolist()
+    x: np.ndarray = column.values.astype(precision)
+    blank, left = np.isnan(x), x <= x[:, None]
+    if column.is_text and 2 < len(column.words) < tree.settings.max_cat_to_onehot:
+        left = ~blank & (x != x[:, None])  # each word against the rest
+    elif column.is_text:
+        # Words are put in order by the step that each would take alone, and cut like numbers.
+        same = together & (x == x[:, None])
+        G, H = ((same * values.astype(float)).sum(axis=1) for values in (tree.g, tree.h))
+        step = best_step(G, H, tree.settings)
+        left = ~blank & np.where(step == step[:, None], left, step > step[:, None])
+    left[blank] = ~blank  # a cut at a blank parts the blanks from the rest
+    ways = together & np.array([left, left | blank])
 
-    if not column.is_text:
-        ways = [x <= value for value in values[:-1]]
-    elif len(column.words) < tree.settings.max_cat_to_onehot and len(values) > 2:
-        ways = [~blank & (x != value) for value in values]  # each word against the rest
-    else:
-        values.sort(key=lambda value: -_step(tree, rows[x == value]))
-        ways = [np.isin(x, values[:size]) for size in range(1, len(values))]
-
-    yield from ways
-    if blank.any() and values:
-        for way in ways:
-            yield way | blank
-        has_every_word = column.is_text and len(values) > 1 and len(values) == len(column.words)
-        if not has_every_word:
-            yield ~blank
-
-
-def _step(tree: Tree, rows: np.ndarray) -> float:
-    """Many words are put in order by the step that each would take alone, and cut like numbers."""
-    sums = sums_of(tree.g[rows], tree.h[rows])
-    return best_step(sums.G, sums.H, tree.settings)
+    if column.is_text and len(column.words) > 1 and blank.any():
+        # XGBoost does not try the blanks alone against every word.
+        has_every_word = (together @ (x[:, None] == range(len(column.words)))).all(axis=1)
+        ways[:, has_every_word] &= (ways != together & ~blank).any(axis=2)[:, has_every_word, None]
+    return ways

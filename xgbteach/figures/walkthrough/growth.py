@@ -1,6 +1,5 @@
 """The steps in which the tree grows: errors, a split, its gain, and the splits after it."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from markupsafe import Markup
@@ -13,7 +12,7 @@ from ...draw.markup import html, tag
 from ...draw.rows import g_and_h
 from ...draw.text import count, num
 from ...draw.working import gain_sum, gain_sums, penalty_text, split_name, sum_line
-from ..stopping import leaf_reasons
+from ..stopping import all_leaves, leaf_reasons, no_split_note
 from . import pictures
 from .deck import Step
 
@@ -139,17 +138,16 @@ def later_splits(tree: Tree) -> Iterator[Step]:
 
 def finished(tree: Tree) -> Step:
     splits, walked = tree.root.splits(), pictures.walked(tree)
-    reasons = Counter(leaf_reasons(tree).values())
-    ((commonest, _),) = reasons.most_common(1)
-    why = f"Each leaf {commonest}." if len(reasons) == 1 else f"A typical leaf {commonest}."
+    reasons = leaf_reasons(tree)
     question = "Will the tree split again?"
     if not splits:
         question = WHERE_TO_CUT
-        answer = f"Nowhere. The root {commonest}, so every importance is 0."
+        answer = html("Nowhere. {}", no_split_note(reasons))
     elif splits == walked:
-        answer = f"No. {why}"
+        answer = html("No. Each leaf {}.", all_leaves(reasons))
     else:
-        answer = f"Yes, it makes {count(len(splits) - len(walked), 'more split')}. {why}"
+        more = count(len(splits) - len(walked), "more split")
+        answer = html("Yes, it makes {}. Then each leaf {}.", more, all_leaves(reasons))
     before, after = [pictures.growing(tree, walked)], [pictures.whole(tree)]
     if splits == walked and all(node.feature in pictures.axes(tree.root) for node in splits):
         plot = pictures.plot(tree, tree.root, walked)
