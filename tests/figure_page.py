@@ -2,8 +2,8 @@
 
 from markupsafe import Markup
 
-from xgbteach.export.figures import without_secrets
 from xgbteach.export.page import TEMPLATES
+from xgbteach.export.solutions.drawn import without_secrets
 from xgbteach.show.frozen import freeze
 
 PAGE = '{% extends "page.html" %}{% block main %}<h1>Figures</h1>{{ figures }}{% endblock %}'

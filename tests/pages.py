@@ -11,7 +11,6 @@ from traitlets.config import Config
 
 from xgbteach.export.handout import HandoutExporter
 from xgbteach.export.notebooks import prepared
-from xgbteach.export.outline import Course
 from xgbteach.export.widgets import VIEW, Widgets
 
 PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg=="  # noqa: E501
@@ -58,11 +57,25 @@ class Page:
         return [link["href"] for link in self.soup.select(selector)]
 
 
-def render(*cells, path=Path("mine.ipynb"), widgets=None, config=None, metadata=None, **options):
+def render(
+    *cells,
+    path=Path("mine.ipynb"),
+    widgets=None,
+    runner=None,
+    config=None,
+    metadata=None,
+    **options,
+):
     notebook = prepared(new_notebook(cells=list(cells), metadata=metadata or {}), path.name)
     exporter = HandoutExporter(Config(config or {}), **options)
-    handout = exporter.handout(notebook, path, widgets or Widgets())
-    page = Page(handout.render(Course()).html)
+
+    def with_ready_outputs(running, _):
+        for cell in running:
+            cell.outputs = cells[cell.number - 1].get("outputs", [])
+        return widgets or Widgets()
+
+    handout = exporter.handout(notebook, path, runner or with_ready_outputs)
+    page = Page(handout.render())
     page.entry = handout.entry
     page.warnings = handout.context.warnings
     page.removals = handout.context.removals

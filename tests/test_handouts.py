@@ -3,8 +3,10 @@
 import re
 from base64 import b64decode
 from pathlib import Path
+from unicodedata import normalize
 
 import nbformat
+import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from jupyter_lab import serve
@@ -176,6 +178,53 @@ def test_paper_repeats_a_tables_headings_and_opens_the_folds(offline, tmp_path):
     assert len(sheets) > 1 and all("Heading" in sheet for sheet in sheets)
     assert "Because" in sheets[0]
     expect(offline.get_by_text("Because")).to_be_hidden()
+
+
+TERMS = " + ".join(rf"\frac{{G_{{{n}}}^2}}{{H_{{{n}}} + \lambda}}" for n in range(14))
+FORMULAS = [
+    r"\begin{equation} w = -\frac{G}{H + \lambda} + Z \end{equation}",
+    r"\begin{align} G &= \sum g \\ H &= \sum h + Z \end{align}",
+    r"\begin{gather} a = b \\ c = Z \end{gather}",
+    r"\begin{multline} a + b \\ = Z \end{multline}",
+    r"$$x = Z \tag{7}$$",
+    r"<details><summary>Hint</summary>It is $\frac{G^2}{Z}$.</details>",
+    f"$${TERMS} + Z$$",
+    rf"<details><summary>Long</summary>\begin{{align}} S &= {TERMS} + Z \end{{align}}</details>",
+]
+WIDE = pd.DataFrame([range(10**5, 10**5 + 14)], columns=[f"measure_{n}" for n in range(14)])
+# Whether it is on the page, once its own box has been scrolled as far as a reader needs to.
+IN_SIGHT = """(elements, mayScroll) => elements.map((element) => {
+  if (mayScroll) element.scrollIntoView({ inline: "nearest" });
+  const { left, right, height } = element.getBoundingClientRect();
+  const box = (element.closest(".formula, .scroll") ?? document.body).getBoundingClientRect();
+  return height > 4 && left >= box.left - 1 && right <= Math.min(box.right, innerWidth) + 1;
+})"""
+
+
+def test_formulas_tables_and_pictures_are_whole_on_a_phone_and_on_paper(offline, tmp_path):
+    picture = prose('<img src="attachment:a.png" width="800" height="800">')
+    picture.attachments = {"a.png": {"image/png": PNG}}
+    page = render(*map(prose, FORMULAS), code("wide", {"text/html": WIDE.to_html()}), picture)
+    (tmp_path / "own.html").write_text(page.html, "utf-8")
+    offline.set_viewport_size(PHONE)
+    visit(offline, tmp_path, "own")
+    offline.pdf(path=tmp_path / "own.pdf")
+    printed = "".join(sheet.extract_text() for sheet in PdfReader(tmp_path / "own.pdf").pages)
+    assert normalize("NFKC", printed).count("Z") == len(FORMULAS)
+    assert "measure_13" in printed and "100013" in printed
+
+    offline.locator("details").evaluate_all(OPEN_FOLDS)
+    ends = offline.locator("mi:text-is('Z'), mtext:text-is('(7)'), td:last-child")
+    assert ends.evaluate_all(IN_SIGHT, False)[:7] == [True] * 7
+    assert ends.evaluate_all(IN_SIGHT, True) == [True] * 10
+    assert offline.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    shape = offline.locator("article img").bounding_box()
+    assert shape["width"] == shape["height"]
+    offline.emulate_media(color_scheme="dark")
+    expect(offline.locator("article img")).to_have_css("background-color", "rgb(255, 255, 255)")
+    offline.set_viewport_size(PAPER)
+    offline.emulate_media(media="print")
+    assert ends.evaluate_all(IN_SIGHT, False) == [True] * 10
 
 
 def test_jupyterlabs_menu_exports_a_handout(page, tmp_path):

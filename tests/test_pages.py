@@ -95,6 +95,9 @@ def test_a_formulas_bars_do_not_break_a_table():
         (r"$\text{total_gain}$", 0, "total_gain"),
         (r"$\text{if $x<1$}$", 0, "if x<1"),
         (r"$$x \tag{7}$$", 1, "x(7)"),
+        (r"<details><summary>Hint</summary>It is $a_1 * b_1 * c < 2$.</details>", 0, "a1∗b1∗c<2"),
+        ("> $$\n> a\n> - b\n> $$", 0, "a−b"),
+        (r"**\\(a\\)** and \\[b\\]", 0, "ab"),
         (r"$\newcommand{\R}[1]{r_#1}$ $\R{2} \mbox{ok}$", 0, "r2ok"),
     ],
 )
@@ -102,6 +105,14 @@ def test_formulas(latex, rows, text):
     page = render(prose(latex))
     assert page.warnings == [] and len(page.article.select("mtr")) == rows
     assert "".join(math.text for math in page.article.select("math")).replace("\xa0", " ") == text
+
+
+@pytest.mark.parametrize(
+    "text", ["$5 or $6", "`$a$`", "```\n$a$\n```", "    $a$", "$a\n\nb$", r"\$a\$"]
+)
+def test_dollar_signs_that_are_no_formula_stay(text):
+    page = render(prose(text))
+    assert not page.article.math and page.article.text.count("$") == 2
 
 
 def test_widgets_show_their_children_outputs_and_figures():

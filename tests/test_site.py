@@ -12,6 +12,7 @@ from pages import Page, code, prose, save
 
 from xgbteach.cli import main
 from xgbteach.export import files, site
+from xgbteach.export import handout as exporting
 from xgbteach.export.widgets import Widgets
 from xgbteach.server import lessons
 
@@ -20,8 +21,8 @@ from xgbteach.server import lessons
 def ran(monkeypatch):
     """The notebooks that would have run. No kernel starts, and the lab is not drawn."""
     paths = []
-    monkeypatch.setattr(site, "run", lambda _, path, __: paths.append(path) or Widgets())
-    monkeypatch.setattr(site, "_lab", str)
+    monkeypatch.setattr(exporting, "run", lambda path, *_: paths.append(path) or Widgets())
+    monkeypatch.setattr(site, "freeze", lambda _: "A lab")
     return paths
 
 
@@ -108,6 +109,44 @@ def test_a_failed_write_keeps_the_old_page_and_leaves_no_draft(tmp_path, monkeyp
         files.write(page, "new", "source")
     assert [draft.parent for draft in drafts] == [tmp_path]
     assert list(tmp_path.iterdir()) == [page] and page.read_text() == "old"
+
+
+def test_a_folder_that_cannot_be_written_stops_each_command_before_any_work(ran, course, tmp_path):
+    (tmp_path / "file").touch()
+    out = tmp_path / "file" / "site"
+    assert refusal(course, "-o", out).count("Nothing can be written") == 1 and ran == []
+    for command in (["worksheet", "-o", out], ["report", tmp_path / "file", "-o", out / "a.html"]):
+        with pytest.raises(SystemExit, match="Nothing can be written"):
+            main(list(map(str, command)))
+
+
+def test_no_page_with_solutions_stays_unnamed_beside_those_without(ran, course, tmp_path):
+    out = tmp_path / "site"
+    handout(course, "-o", out)
+    main(["worksheet", "--count", "1", "-o", str(out)])
+    (course / "week1.ipynb").rename(course / "week01.ipynb")
+    ran.clear()
+    said = refusal(course, "-o", out, "--no-solutions", "--force").splitlines()
+    assert len(said) == 2 and "answers.html" in said[0] and "week1.html" in said[1] and ran == []
+
+    (out / "answers.html").unlink()
+    (out / "week1.html").unlink()
+    save(course / "week2.ipynb", code("### BEGIN SOLUTION"))
+    fault, left = refusal(course, "-o", out, "--no-solutions").splitlines()
+    assert "week2.ipynb, cell 1" in fault and "week2.html" in left
+    assert Page.at(out / "index.html").links(".lessons a") == ["week01.html", "week10.html"]
+
+    (out / "week2.html").unlink()
+    (course / "week2.ipynb").unlink()
+    (course / "week10.ipynb").rename(course / "week11.ipynb")
+    handout(course, "-o", out, "--no-solutions")  # the old page of week10 has none
+
+
+def test_a_page_that_only_its_mark_shows_to_be_without_solutions_may_stay(ran, course, tmp_path):
+    source = f"{(course / 'week1.ipynb').resolve()} without solutions"
+    files.write(tmp_path / "week1.html", '<main class="lesson"></main>', source)
+    handout(course / "week2.ipynb", "-o", tmp_path, "--no-solutions")
+    assert Page.at(tmp_path / "week2.html").links(".turn a") == ["week1.html"]
 
 
 def test_bad_input_is_refused_in_a_line(ran, course, tmp_path):

@@ -1,7 +1,17 @@
 """The one way in which a file is replaced."""
 
 from pathlib import Path
+from tempfile import TemporaryFile
 from uuid import uuid4
+
+
+def require_writable(folder: Path) -> None:
+    """Try it, before any work. A folder that is still to be made is tried where it would be."""
+    existing = next(path for path in [folder, *folder.absolute().parents] if path.exists())
+    try:
+        TemporaryFile(dir=existing).close()
+    except OSError as error:
+        raise ValueError(f"Nothing can be written in {folder}: {error.strerror}.") from None
 
 
 def save_whole(path: Path, content: bytes) -> None:

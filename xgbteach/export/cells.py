@@ -1,6 +1,5 @@
 """A notebook's cells as the body of a page, with each answer folded until it is asked for."""
 
-from collections.abc import Sequence
 from itertools import groupby
 
 from markupsafe import Markup
@@ -10,36 +9,35 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from ..draw.markup import tag, together
-from . import folds, source
 from .context import PageContext
-from .notebooks import source_is_hidden, tags
+from .folds import folds, within
+from .notebooks import Cells, is_kept, source_is_hidden, tags
 from .outputs import outputs
 from .prose import markdown
-from .solutions import WITHHELD
+from .solutions.code import WITHHELD
+from .solutions.drawn import without_secrets
+from .source import calls, only_calls_us, parse
 from .widgets import model_of
 
 LONG_LINE = 79  # characters: more do not fit the reading column
 
 
-def body(cells: Sequence[NotebookNode], context: PageContext) -> Markup:
+def body(cells: Cells, context: PageContext) -> Markup:
     """Each cell closes its own elements, so a fold over several cells is put together here."""
-    pieces = []
-    whole = folds.everything(cells)
-    start = whole.start
-    for fold in folds.folds(cells):
-        if fold.whole.start.cell != fold.whole.end.cell:
-            pieces.append(_flow(folds.within(cells, folds.Span(start, fold.whole.start)), context))
-            label = Markup(fold.label).striptags()
-            pieces.append(_folded(label, body(folds.within(cells, fold.inside), context)))
-            start = fold.whole.end
-    pieces.append(_flow(folds.within(cells, folds.Span(start, whole.end)), context))
-    return together(pieces)
+    pieces, place = [], (0, 0)
+    for fold in folds(cells):
+        if fold.start >= place and fold.start[0] != fold.end[0]:
+            pieces.append(_flow(within(cells, place, fold.start), context))
+            inside = body(within(cells, *fold.inside), context)
+            pieces.append(_folded(Markup(fold.label).striptags(), inside))
+            place = fold.end
+    return together(pieces, _flow(within(cells, place, (len(cells), 0)), context))
 
 
-def _flow(cells: Sequence[NotebookNode], context: PageContext) -> Markup:
+def _flow(cells: Cells, context: PageContext) -> Markup:
     pieces = []
     for is_reveal, run in groupby(cells, key=lambda cell: "reveal" in tags(cell)):
-        html = together(_cell(cell, context) for cell in run)
+        html = together(_public(cell, context) for cell in run)
         if is_reveal and html:
             html = _folded("Show the answer", html, "reveal guessed")
         pieces.append(html)
@@ -48,6 +46,14 @@ def _flow(cells: Sequence[NotebookNode], context: PageContext) -> Markup:
 
 def _folded(label: str, content: Markup, kind: str = "reveal") -> Markup:
     return tag("details", tag("summary", label), tag("div", content, class_="flow"), class_=kind)
+
+
+def _public(cell: NotebookNode, context: PageContext) -> Markup:
+    html = _cell(cell, context)
+    public = html if context.solutions or is_kept(cell) else without_secrets(html)
+    if public != html:
+        context.removed(cell, "the answers, notes and folds in what it shows")
+    return public
 
 
 def _cell(cell: NotebookNode, context: PageContext) -> Markup:
@@ -63,18 +69,14 @@ def _cell(cell: NotebookNode, context: PageContext) -> Markup:
 def _code(cell: NotebookNode, context: PageContext) -> Markup:
     if not context.code or source_is_hidden(cell) or not cell.source.strip():
         return Markup()
-    if cell.source.endswith(WITHHELD) or _only_shows_figures(cell, context):
+    tree = parse(cell.source)
+    asks = calls(tree, "Question")
+    are_figures = all(model_of(output) in context.widgets.figures for output in cell.outputs)
+    only_shows = (cell.outputs or asks) and are_figures and only_calls_us(tree)
+    if only_shows or cell.source.endswith(WITHHELD):
         return Markup()
     coloured = Markup(highlight(cell.source, PythonLexer(), HtmlFormatter(nowrap=True)))
     is_long = max(map(len, cell.source.splitlines())) > LONG_LINE
     kind = "highlight long" if is_long else "highlight"
     block = tag("div", tag("pre", coloured, tabindex=0), class_=kind)
-    if source.calls(cell.source, "Question"):
-        return _folded("Show the code, which holds the answer", block)
-    return block
-
-
-def _only_shows_figures(cell: NotebookNode, context: PageContext) -> bool:
-    are_figures = all(model_of(output) in context.widgets.figures for output in cell.outputs)
-    asks = bool(cell.outputs or source.calls(cell.source, "Question"))
-    return asks and are_figures and source.only_calls_us(cell.source)
+    return _folded("Show the code, which holds the answer", block) if asks else block

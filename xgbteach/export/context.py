@@ -9,7 +9,6 @@ from nbformat import NotebookNode
 
 from ..draw.markup import Content, tag
 from .maths import Typesetter
-from .notebooks import is_kept
 from .widgets import Widgets
 
 
@@ -23,9 +22,7 @@ class PageContext:
     typesetter: Typesetter = field(default_factory=Typesetter)
     warnings: list[str] = field(default_factory=list)
     removals: dict[int, list[str]] = field(default_factory=dict)  # by cell number
-
-    def shows_answers(self, cell: NotebookNode) -> bool:
-        return self.solutions or is_kept(cell)
+    attachments: set[tuple[int, str]] = field(default_factory=set)  # on show: cell number, name
 
     def warn(self, cell: NotebookNode, text: str) -> None:
         self.warnings.append(f"{self.path.name}, cell {cell.number}: {text}")

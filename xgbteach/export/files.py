@@ -5,19 +5,12 @@ A page ends in a stamp, with fingerprints of its source, of itself, and of the f
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
-from ..saving import save_whole
+from ..saving import require_writable, save_whole
 
 STAMP = re.compile(rb"<!-- Written by xgbteach\. Source: (\w+)\. Files: ([\w ]+)\. -->\s*\Z")
-
-
-@dataclass(frozen=True)
-class Stamp:
-    source: str
-    files: list[str]
 
 
 def guard(page: Path, source: str, force: bool, beside: Iterable[Path] = ()) -> None:
@@ -25,6 +18,7 @@ def guard(page: Path, source: str, force: bool, beside: Iterable[Path] = ()) -> 
 
     `source` is any text that stays the same while replacing the page loses nothing.
     """
+    require_writable(page.parent)
     stamp = _stamp(page)
     for path in [page, *beside]:
         if path.is_dir():
@@ -35,7 +29,7 @@ def guard(page: Path, source: str, force: bool, beside: Iterable[Path] = ()) -> 
             reason = "does not carry xgbteach's mark"
         elif not is_from(page, source):
             reason = "was written from another source"
-        elif _fingerprint(STAMP.sub(b"", path.read_bytes())) not in stamp.files:
+        elif _fingerprint(STAMP.sub(b"", path.read_bytes())) not in stamp[2].decode().split():
             reason = "has been changed since it was written"
         else:
             continue
@@ -55,16 +49,13 @@ def write(page: Path, html: str, source: str, beside: Mapping[Path, str] | None 
         print(f"Wrote {path}", flush=True)
 
 
-def is_from(page: Path, source: str) -> bool:
+def is_from(page: Path, *sources: str) -> bool:
     stamp = _stamp(page)
-    return stamp is not None and stamp.source == _fingerprint(_bytes(source))
+    return bool(stamp and stamp[1].decode() in map(_fingerprint, map(_bytes, sources)))
 
 
-def _stamp(page: Path) -> Stamp | None:
-    found = STAMP.search(page.read_bytes()) if page.is_file() else None
-    if found is None:
-        return None
-    return Stamp(source=found[1].decode(), files=found[2].decode().split())
+def _stamp(page: Path) -> re.Match[bytes] | None:
+    return STAMP.search(page.read_bytes()) if page.is_file() else None
 
 
 def _bytes(text: str) -> bytes:

@@ -1,123 +1,53 @@
-"""Where a notebook's prose is folded or commented out. A fold may run over several cells."""
+"""Where a notebook's prose is folded. A fold may run over several cells."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from nbformat import NotebookNode
+from .notebooks import Cells, changed
 
-from .notebooks import changed
+Place = tuple[int, int]  # a cell's index, and a letter's
 
 # Code comes first, so that a tag that is only quoted is passed over.
-MARKS = re.compile(
-    r"""
-      ^[ ]*(?P<fence>```+(?=[^`\n]*$)|~~~+).*?^[ ]*(?P=fence)
-    | (?P<ticks>`+)[^\n]+?(?P=ticks)
+CODE = r"^[ >]*(?P<fence>```+(?=[^`\n]*$)|~~~+).*?^[ >]*(?P=fence)|(?P<ticks>`+)[^\n]+?(?P=ticks)"
+TAGS = re.compile(
+    rf"""{CODE}
     | (?P<comment><!--.*?(?:-->|\Z) | ^\[[^\]\n]*\]:[ ]*(?:\#|<>)[ ][^\n]*)
     | (?P<open><details\b[^>]*>(?:\s*<summary\b[^>]*>(?P<label>.*?)</summary>)?)
     | (?P<close></details\s*>)
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )
-HEADING = re.compile(r"^(#{1,6}) ", re.MULTILINE)
 
 
-@dataclass(frozen=True, order=True)
-class Place:
-    cell: int
-    letter: int
-
-
-@dataclass(frozen=True, order=True)
-class Span:
+class Fold(NamedTuple):
     start: Place
     end: Place
-
-
-@dataclass(frozen=True)
-class Fold:
-    whole: Span
-    inside: Span
+    inside: tuple[Place, Place]
     label: str
 
 
-def comments(cells: Sequence[NotebookNode]) -> list[Span]:
-    return [span for span, mark in _marks(cells) if mark["comment"]]
-
-
-def folds(cells: Sequence[NotebookNode]) -> list[Fold]:
-    """The outermost `<details>`. One that is never closed ends with its cell, as in Jupyter."""
-    found = []
-    opened: list[tuple[Span, str]] = []
-    for span, mark in _marks(cells):
-        if mark["open"]:
-            opened.append((span, mark["label"] or "Details"))
-        elif mark["close"] and opened:
-            first, label = opened.pop()
-            found.append(Fold(Span(first.start, span.end), Span(first.end, span.start), label))
-    for first, label in opened:
-        end = Place(first.start.cell, len(cells[first.start.cell].source))
-        found.append(Fold(Span(first.start, end), Span(first.end, end), label))
-    outermost: list[Fold] = []
-    for fold in sorted(found, key=lambda fold: fold.whole):
-        if not outermost or fold.whole.end > outermost[-1].whole.end:
-            outermost.append(fold)
-    return outermost
-
-
-def under_collapsed_headings(cells: Sequence[NotebookNode]) -> set[int]:
-    """The numbers of the cells that JupyterLab hides, up to the next heading that is as high."""
-    hidden, collapsed_level = set(), None
-    for cell in cells:
-        level = _heading_level(cell)
-        if collapsed_level and (level is None or level > collapsed_level):
-            hidden.add(cell.number)
-        elif cell.metadata.get("jp-MarkdownHeadingCollapsed"):
-            collapsed_level = level
-        else:
-            collapsed_level = None
-    return hidden
-
-
-def _heading_level(cell: NotebookNode) -> int | None:
-    """That of the highest heading in a cell of prose: 2 for `##`."""
-    if cell.cell_type != "markdown":
-        return None
-    return min(map(len, HEADING.findall(MARKS.sub("", cell.source))), default=None)
-
-
-def everything(cells: Sequence[NotebookNode]) -> Span:
-    return Span(Place(0, 0), Place(len(cells), 0))
-
-
-def within(cells: Sequence[NotebookNode], span: Span) -> list[NotebookNode]:
-    """The cells that `span` touches, each cut down to the part inside it."""
-    pieces = []
-    for index in range(span.start.cell, min(span.end.cell + 1, len(cells))):
-        cell = cells[index]
-        start = span.start.letter if index == span.start.cell else 0
-        end = span.end.letter if index == span.end.cell else None
-        pieces.append(changed(cell, source=cell.source[start:end]))
-    return pieces
-
-
-def without(cells: Sequence[NotebookNode], spans: Sequence[Span]) -> list[NotebookNode]:
-    """The cells with `spans`, which are in order, cut out of them."""
-    whole = everything(cells)
-    starts = [whole.start, *(span.end for span in spans)]
-    ends = [*(span.start for span in spans), whole.end]
-    kept: dict[int, NotebookNode] = {}
-    for start, end in zip(starts, ends):
-        for piece in within(cells, Span(start, end)):
-            if piece.number in kept:
-                kept[piece.number].source += piece.source
-            else:
-                kept[piece.number] = piece
-    return list(kept.values())
-
-
-def _marks(cells: Sequence[NotebookNode]) -> Iterator[tuple[Span, re.Match[str]]]:
+def folds(cells: Cells) -> list[Fold]:
+    """In order of their start. One that is never closed ends with its cell, as in Jupyter."""
+    found: list[Fold] = []
+    opened: list[Fold] = []
     for index, cell in enumerate(cells):
-        if cell.cell_type == "markdown":
-            for mark in MARKS.finditer(cell.source):
-                yield Span(Place(index, mark.start()), Place(index, mark.end())), mark
+        for tag in TAGS.finditer(cell.source if cell.cell_type == "markdown" else ""):
+            before, after, end = (index, tag.start()), (index, tag.end()), (index, len(cell.source))
+            if tag["open"]:
+                opened.append(Fold(before, end, (after, end), tag["label"] or "Details"))
+            elif tag["close"] and opened:
+                fold = opened.pop()
+                found.append(fold._replace(end=after, inside=(fold.inside[0], before)))
+    return sorted(found + opened)
+
+
+def parts(cells: Cells, start: Place, end: Place) -> Iterator[tuple[int, slice]]:
+    """The index of each cell from `start` to `end`, and its letters that lie between them."""
+    for index in range(start[0], min(end[0] + 1, len(cells))):
+        first = start[1] if index == start[0] else 0
+        yield index, slice(first, end[1] if index == end[0] else len(cells[index].source))
+
+
+def within(cells: Cells, start: Place, end: Place) -> Cells:
+    return [changed(cells[i], source=cells[i].source[part]) for i, part in parts(cells, start, end)]

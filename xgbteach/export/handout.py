@@ -1,7 +1,10 @@
 """One notebook as one offline page: the exporter behind the command, nbconvert and the menu."""
 
 import os
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,23 +13,16 @@ from nbconvert.exporters import TemplateExporter
 from nbformat import NotebookNode
 from traitlets import Bool, default
 
-from ..show.assets import data_address
-from . import notebooks, source
+from . import notebooks
 from .cells import body
 from .context import PageContext
-from .outline import Course, Entry, entry_of, sections
+from .outline import HOME, Entry, entry_of, sections
 from .page import page
 from .prose import parsed
-from .run import run
-from .solutions import without_solutions
-from .widgets import Widgets
+from .run import Runner, run
+from .solutions.running import run_without_solutions
 
-
-@dataclass(frozen=True)
-class Rendered:
-    html: str
-    removals: list[str]
-    warnings: list[str]
+QUOTED = re.compile(r"""["']([^"'\n]+)(?=["'])""")
 
 
 @dataclass
@@ -37,14 +33,15 @@ class Handout:
     context: PageContext
     entry: Entry
 
-    def render(self, course: Course) -> Rendered:
-        """What is left out, or cannot be shown, is only known once the cells have been drawn."""
-        self.context.pages = course.pages
-        content = parsed(body(self.notebook.cells, self.context))
+    def render(self, course: Sequence[Entry] = (), has_home: bool = False) -> str:
+        """`course` is the pages that lie together, in reading order."""
+        context = self.context
+        context.pages = [entry.page for entry in course] + [HOME] * has_home
+        content = parsed(body(self.notebook.cells, context))
         title = content.select_one("h1:not(details *)")
         if title and title.text.split() == self.entry.title.split():
             title.extract()  # the page's header shows it
-        html = page(
+        return page(
             "lesson.html",
             self.entry.title,
             entry=self.entry,
@@ -52,25 +49,17 @@ class Handout:
             sections=sections(content),
             body=Markup(str(content)),
             course=course,
-            previous=course.neighbour(self.entry, -1),
-            next=course.neighbour(self.entry, +1),
-            file=self.context.path.name,
-            download=self._download(),
+            has_home=has_home,
+            solutions=context.solutions,
+            file=context.path.name,
+            download=context.code and notebooks.download(self.notebook, context.attachments),
             needs=self._files_named(),
         )
-        return Rendered(html, self.context.removal_lines(), self.context.warnings)
-
-    def _download(self) -> str | None:
-        """The notebook is inside the page, so it can never replace the author's own file."""
-        if not self.context.code:
-            return None
-        return data_address("application/x-ipynb+json", notebooks.download(self.notebook).encode())
 
     def _files_named(self) -> list[str]:
         """The author's data is never published unasked, so the page says what else is needed."""
         cells = [cell for cell in self.notebook.cells if not notebooks.source_is_hidden(cell)]
-        code = [cell.source for cell in cells if cell.cell_type == "code"]
-        texts = {text for cell in code for text in source.strings(cell)}
+        texts = set(QUOTED.findall("\n".join(c.source for c in cells if c.cell_type == "code")))
         # Unlike Path.is_file, this takes a text that is too long for a name.
         return sorted(text for text in texts if os.path.isfile(self.context.path.parent / text))  # noqa: PTH113
 
@@ -89,7 +78,7 @@ class HandoutExporter(TemplateExporter):
 
     @default("default_preprocessors")
     def _all_but_running(self) -> list[str]:
-        """A handout always runs its notebook, first and once."""
+        """A handout always runs its notebook itself, and first."""
         usual = TemplateExporter.default_preprocessors.default()
         return [name for name in usual if not name.endswith(".ExecutePreprocessor")]
 
@@ -97,36 +86,36 @@ class HandoutExporter(TemplateExporter):
         resources = self._init_resources(resources)
         about = resources["metadata"]
         path = Path(about.get("path") or ".", f"{about['name']}.ipynb")
-        notebook = notebooks.prepared(nb, path.name)
-        handout = self.handout(notebook, path, run(notebook, path, self.config))
-        rendered = handout.render(Course())
-        for line in rendered.removals + rendered.warnings:
+        handout = self.handout(notebooks.prepared(nb, path.name), path)
+        html = handout.render()
+        for line in handout.context.removal_lines() + handout.context.warnings:
             self.log.warning("%s", line)
-        return rendered.html, resources
+        return html, resources
 
-    def handout(self, notebook: NotebookNode, path: Path, widgets: Widgets) -> Handout:
-        """Cells are removed after they have run, since later ones may need them."""
+    def handout(self, notebook: NotebookNode, path: Path, runner: Runner | None = None) -> Handout:
+        """Solutions go before the run. Other cells go after it, since later ones may need them."""
+        runner = runner or partial(run, path, self.config)
         code = self.code and not (self.exclude_input or self.exclude_code_cell)
-        context = PageContext(path, self.solutions, code, widgets)
-        cells = notebook.cells
-        if not self.solutions:
-            cells = without_solutions(cells, context.removed)
-        cells = notebooks.without_tagged(cells, context.removed)
-        public = notebooks.changed(notebook, cells=cells)
+        context, cells = PageContext(path, self.solutions, code), notebook.cells
+        try:
+            if self.solutions:
+                context.widgets = runner(cells, None)
+            else:
+                cells = run_without_solutions(cells, context, runner)
+        except ValueError as error:
+            raise ValueError(f"{path.name}, {error}") from None
+        public = notebooks.changed(notebook, cells=notebooks.without_tagged(cells, context.removed))
         resources = self._init_resources({"metadata": {"name": path.stem, "path": path.parent}})
         for preprocessor in self._preprocessors:
             public, resources = preprocessor(public, resources)
-        public.cells = self._without_excluded(public.cells)
-        return Handout(public, context, entry_of(public, path))
-
-    def _without_excluded(self, cells: list[NotebookNode]) -> list[NotebookNode]:
         excluded = {
             "markdown": self.exclude_markdown,
             "code": self.exclude_code_cell,
             "raw": self.exclude_raw,
         }
-        for place, cell in enumerate(cells, start=1):
+        for place, cell in enumerate(public.cells, start=1):
             cell.setdefault("number", place)  # a preprocessor may have added it
             if self.exclude_output:
                 cell.outputs = []
-        return [cell for cell in cells if not excluded.get(cell.cell_type)]
+        public.cells = [cell for cell in public.cells if not excluded.get(cell.cell_type)]
+        return Handout(public, context, entry_of(public, path))

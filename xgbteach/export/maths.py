@@ -5,8 +5,23 @@ import re
 from markupsafe import Markup
 from math_core import LatexToMathML
 
+from ..draw.markup import tag
+from .folds import CODE
+
+# What is no formula comes first. A formula holds no empty line, and `$5 or $6` is two prices.
+FORMULA = re.compile(
+    rf"""{CODE} | <!--.*?--> | \]\([^)\s]*\) | \\\$
+    | (?P<formula>
+        \$\$(?P<block>.+?)\$\$ | \\\\\[(?P<bracketed>.+?)\\\\\] | \\\\\((?P<round>.+?)\\\\\)
+      | \\begin\{{(?P<name>[a-z]+\*?)\}}.*?\\end\{{(?P=name)\}}
+      | \$(?P<inline>(?>\\text\w*\{{[^{{}}]*\}} | \\. | (?!\n\s*\n)[^$`])+)\$(?!\d)
+    )""",
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
+)
+
 # JupyterLab's MathJax is more lenient than LaTeX. Each pattern is rewritten in its strict form.
 RESPELLED = {
+    r"\n(> ?)+": "\n",  # the margin of a quotation
     r"\\(begin|end)\{(align|gather|equation|multline)\}": r"\\\1{\2*}",  # it numbers nothing
     r"\\(begin|end)\{split\}": r"\\\1{aligned}",
     r"\\begin\{eqnarray\*?\}": r"\\begin{darray}{rcl}",
@@ -28,14 +43,17 @@ class Typesetter:
             global_group=True, fancy_error=False, allow_unreliable_rendering=True
         )
 
-    def mathml(self, latex: str, block: bool) -> Markup:
+    def mathml(self, formula: re.Match[str]) -> Markup:
         """Raises `LatexError` for a formula that it cannot set."""
+        inline = formula["inline"] or formula["round"]
+        latex = inline or formula["block"] or formula["bracketed"] or formula[0]
         for lenient, strict in RESPELLED.items():
             latex = re.sub(lenient, strict, latex)
         latex = TEXT.sub(_strict_text, DEFINITION.sub(_definition, latex))
         if r"\tag" in latex and not WHOLE_LINE.search(latex):
             latex = rf"\begin{{equation*}}{latex}\end{{equation*}}"
-        return Markup(self.converter.convert_with_global_state(latex, displaystyle=block))
+        mathml = Markup(self.converter.convert_with_global_state(latex, displaystyle=not inline))
+        return mathml if inline else tag("span", mathml, class_="formula", tabindex=0)
 
 
 def _definition(found: re.Match[str]) -> str:

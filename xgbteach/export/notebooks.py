@@ -1,16 +1,16 @@
 """A notebook as data: reading it, its cells' tags, and the copy that a reader downloads."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path, PurePath
 from textwrap import dedent
-from urllib.parse import unquote
 
 import nbformat
 from nbformat import NotebookNode
 
 from ..show.assets import data_address
 
+Cells = list[NotebookNode]
 Tell = Callable[[NotebookNode, str], None]  # hears what was removed from which cell
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -57,23 +57,19 @@ def is_kept(cell: NotebookNode) -> bool:
     return "keep" in tags(cell)
 
 
-def hide_source(cell: NotebookNode) -> NotebookNode:
-    """Marked as nbconvert marks a cell whose input is to be removed."""
-    return changed(cell, metadata={**cell.metadata, "transient": {"remove_source": True}})
-
-
 def source_is_hidden(cell: NotebookNode) -> bool:
+    """As nbconvert marks a cell whose input is to be removed."""
     return bool(cell.metadata.get("transient", {}).get("remove_source"))
 
 
-def without_tagged(cells: list[NotebookNode], tell: Tell) -> list[NotebookNode]:
+def without_tagged(cells: Cells, tell: Tell) -> Cells:
     """Follow Jupyter Book's tags, which need no setting."""
     kept = []
     for cell in cells:
         for tag in sorted(tags(cell) & {"remove-cell", "remove-input", "remove-output"}):
             tell(cell, f"the {tag.removeprefix('remove-')}, which is tagged {tag}")
         if "remove-input" in tags(cell):
-            cell = hide_source(cell)
+            cell = changed(cell, metadata=cell.metadata | {"transient": {"remove_source": True}})
         if "remove-output" in tags(cell):
             cell = changed(cell, outputs=[])
         if "remove-cell" not in tags(cell):
@@ -81,25 +77,22 @@ def without_tagged(cells: list[NotebookNode], tell: Tell) -> list[NotebookNode]:
     return kept
 
 
-def download(notebook: NotebookNode) -> str:
-    """A new notebook, built from what is public, so that nothing unseen travels with it."""
-    cells = [cell for cell in notebook.cells if not source_is_hidden(cell)]
+def download(notebook: NotebookNode, shown: Collection[tuple[int, str]]) -> str:
+    """The address of a new notebook, built from what is public, so nothing unseen goes with it."""
+    cells = []
+    for place, cell in enumerate(notebook.cells, start=1):
+        public = {"cell_type": cell.cell_type, "id": f"cell-{place}", "source": cell.source}
+        public["metadata"] = {key: cell.metadata[key] for key in PUBLIC if key in cell.metadata}
+        attached = cell.get("attachments", {})
+        if cell.cell_type == "code":
+            public |= {"execution_count": None, "outputs": []}
+        elif used := {name: attached[name] for name in attached if (cell.number, name) in shown}:
+            public["attachments"] = used
+        if not source_is_hidden(cell):
+            cells.append(public)
     about = {"kernelspec": KERNEL, "xgbteach": notebook.metadata.get("xgbteach", {})}
-    public = [_public(cell, f"cell-{place}") for place, cell in enumerate(cells, start=1)]
-    whole = {"cells": public, "metadata": about, "nbformat": 4, "nbformat_minor": 5}
-    return json.dumps(whole, indent=1)
-
-
-def _public(cell: NotebookNode, identity: str) -> dict[str, object]:
-    about = {key: cell.metadata[key] for key in PUBLIC if key in cell.metadata}
-    public = {"cell_type": cell.cell_type, "id": identity, "metadata": about, "source": cell.source}
-    if cell.cell_type == "code":
-        return public | {"execution_count": None, "outputs": []}
-    attached = cell.get("attachments", {})
-    used = {name: attached[name] for name in attached if name in unquote(cell.source)}
-    if used:
-        public["attachments"] = used
-    return public
+    whole = {"cells": cells, "metadata": about, "nbformat": 4, "nbformat_minor": 5}
+    return data_address("application/x-ipynb+json", json.dumps(whole, indent=1).encode())
 
 
 def page_name(notebook: PurePath) -> str:

@@ -1,7 +1,6 @@
 """What a page says of itself: its title, its contents, and its line on the landing page."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import shorten
@@ -10,56 +9,22 @@ from bs4 import BeautifulSoup, Tag
 from nbformat import NotebookNode
 
 from .context import PageContext
-from .notebooks import page_name, source_is_hidden, tags
+from .notebooks import Cells, page_name, source_is_hidden, tags
 from .prose import markdown, parsed
 
 HOME = "index.html"
 WORDS_A_MINUTE = 150
-NUMBERED = re.compile(r"([^:]{1,16}): (.+)")  # "Lesson 2: Gain by hand"
+NUMBERED = re.compile(r"([^:]{1,16}): (.+)")
 
 
 @dataclass(frozen=True)
 class Entry:
     page: str  # its file name
     title: str
+    label: str  # "Lesson 2", of the title "Lesson 2: Gain by hand"
+    subject: str
     summary: str
     minutes: object
-
-    @property
-    def label(self) -> str:
-        found = NUMBERED.fullmatch(self.title)
-        return found[1] if found else ""
-
-    @property
-    def subject(self) -> str:
-        found = NUMBERED.fullmatch(self.title)
-        return found[2] if found else self.title
-
-
-@dataclass(frozen=True)
-class Course:
-    """The pages that lie together, in reading order."""
-
-    entries: Sequence[Entry] = ()
-    has_home: bool = False
-
-    @property
-    def pages(self) -> list[str]:
-        names = [entry.page for entry in self.entries]
-        return [HOME, *names] if self.has_home else names
-
-    def neighbour(self, entry: Entry, step: int) -> Entry | None:
-        names = [other.page for other in self.entries]
-        if entry.page not in names:
-            return None
-        place = names.index(entry.page) + step
-        return self.entries[place] if 0 <= place < len(names) else None
-
-
-@dataclass(frozen=True)
-class Section:
-    anchor: str
-    title: str
 
 
 def entry_of(notebook: NotebookNode, path: Path) -> Entry:
@@ -72,17 +37,21 @@ def entry_of(notebook: NotebookNode, path: Path) -> Entry:
     paragraphs = [_words(paragraph) for paragraph in opening.select("p") if _words(paragraph)]
     sentence = re.split(r"(?<=[.!?。])\s", paragraphs[0])[0] if paragraphs else ""
     about = notebook.metadata.get("xgbteach", {})
+    title = _words(opening.h1) if opening.h1 else path.stem
+    numbered = NUMBERED.fullmatch(title)
     return Entry(
         page=page_name(path),
-        title=_words(opening.h1) if opening.h1 else path.stem,
+        title=title,
+        label=numbered[1] if numbered else "",
+        subject=numbered[2] if numbered else title,
         summary=about.get("summary") or shorten(sentence, 160, placeholder="…"),
         minutes=about.get("minutes") or _minutes(cells),
     )
 
 
-def sections(body: BeautifulSoup) -> list[Section]:
-    """Give each heading the anchor that it has in JupyterLab, and list the main ones."""
-    found = []
+def sections(body: BeautifulSoup) -> dict[str, str]:
+    """Give each heading the anchor that it has in JupyterLab, and list the main ones by it."""
+    found = {}
     taken: set[str] = set()
     for heading in body.select(":is(h1, h2, h3, h4):not(.xt-frozen *, details *)"):
         anchor = str(heading.get("id") or _words(heading).replace(" ", "-"))
@@ -91,7 +60,7 @@ def sections(body: BeautifulSoup) -> list[Section]:
         taken.add(anchor)
         heading["id"] = anchor
         if heading.name in ("h1", "h2"):
-            found.append(Section(anchor, _words(heading)))
+            found[anchor] = _words(heading)
     return found
 
 
@@ -99,7 +68,7 @@ def _words(element: Tag) -> str:
     return " ".join(element.text.split())
 
 
-def _minutes(cells: Sequence[NotebookNode]) -> int:
+def _minutes(cells: Cells) -> int:
     """Time to read, and a minute for each code cell, to the nearest five."""
     words = sum(len(cell.source.split()) for cell in cells)
     code = sum(cell.cell_type == "code" for cell in cells)

@@ -12,7 +12,6 @@ from nbformat import NotebookNode
 
 from ..draw.markup import tag, together
 from .context import PageContext
-from .figures import without_secrets
 from .notebooks import picture_address
 from .prose import markdown, offline, parsed
 from .widgets import model_of
@@ -83,7 +82,7 @@ def _scrolling(content: Markup) -> Markup:
 def _widget(model: str, cell: NotebookNode, context: PageContext) -> Markup:
     widgets = context.widgets
     if model in widgets.figures:
-        return _figure(widgets.figures[model], cell, context)
+        return Markup(widgets.figures[model])
     state = widgets.states.get(model, {})
     kind = state.get("_model_name")
     if kind in BOXES:
@@ -111,11 +110,9 @@ def _panels(model: str, cell: NotebookNode, context: PageContext) -> Markup:
     panels = []
     for place, child in enumerate(context.widgets.children(model)):
         is_open = place == state.get("selected_index")
-        if is_open or context.shows_answers(cell):
-            title = tag("summary", titles.get(place) or f"Part {place + 1}")
-            panels.append(tag("details", title, _widget(child, cell, context), open=is_open))
-        else:
-            context.removed(cell, "a folded block")
+        title = tag("summary", titles.get(place) or f"Part {place + 1}")
+        content, kind = _widget(child, cell, context), "selected" if is_open else None
+        panels.append(tag("details", title, content, open=is_open, class_=kind))
     return together(panels)
 
 
@@ -126,12 +123,3 @@ def _control_note(state: Mapping[str, Any]) -> str:
     if isinstance(state.get("value"), int | float):
         return f"{note} Here it is at {state['value']}."
     return note
-
-
-def _figure(html: str, cell: NotebookNode, context: PageContext) -> Markup:
-    if context.shows_answers(cell):
-        return Markup(html)
-    if public := without_secrets(html):
-        context.removed(cell, "the answers and notes in its figure")
-        return public
-    return Markup(html)

@@ -6,76 +6,63 @@ from pathlib import PurePosixPath
 from urllib.parse import quote, unquote
 
 from bs4 import BeautifulSoup, Comment, Tag
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from math_core import LatexError
-from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath, MathInlineParser
+from mistune import create_markdown
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
 
 from ..draw.markup import tag
 from ..show.assets import data_address
 from .context import PageContext
+from .maths import FORMULA
 from .notebooks import page_name, picture_address
-from .solutions import SECRET
 
 REMOTE = ("http://", "https://", "//")
-TABLE_ROW = re.compile(r"^ *\|.*", re.MULTILINE)
-TIGHT_FORMULA = re.compile(r"(?<!\\)\$(?! )[^$]+(?<! )\$(?!\d)")  # and not two prices
-
-
-class InlineParser(MathInlineParser):
-    r"""As in JupyterLab, a dollar sign inside `\text{…}` does not end the formula."""
-
-    FORMULA = r"(?<![$\\])\$(?P<math_inline_tex>(?>\\text\w*\{[^{}]*\}|[\s\S])+?)(?<![$\\])\$"
-    SPECIFICATION = MathInlineParser.SPECIFICATION | {"inline_math_tex": FORMULA}
+STAND_IN = re.compile(r"xtformula(\d+)x")  # letters, which Markdown leaves as they are
 
 
 class Renderer(IPythonRenderer):
-    def __init__(self, cell: NotebookNode, context: PageContext) -> None:
-        super().__init__(escape=False, exclude_anchor_links=True)
-        self.cell = cell
-        self.context = context
-
     def image(self, text: str, url: str, title: str | None = None) -> str:
         """Pictures are embedded later, together with those written as `<img>`."""
-        alt = Markup(text).striptags()
-        return str(tag("img", src=url, alt=alt or None, title=title))
-
-    def block_mermaidjs(self, code: str) -> str:
-        note = self.context.missing(self.cell, "This Mermaid diagram is drawn only in Jupyter.")
-        return str(tag("p", note) + tag("pre", code))
-
-    def inline_math(self, body: str, block: bool = False) -> str:
-        try:
-            return str(self.context.typesetter.mathml(body, block))
-        except LatexError as error:
-            reason = str(error).partition(": ")[2]
-            note = f"This formula could not be set. {reason}"
-            return str(self.context.missing(self.cell, note, " ", tag("code", body)))
-
-    def block_math(self, body: str) -> str:
-        mathml = Markup(self.inline_math(body, block=True))
-        return str(tag("span", mathml, class_="formula", tabindex=0))
-
-    def latex_environment(self, name: str, body: str) -> str:
-        return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
+        return str(tag("img", src=url, alt=Markup(text).striptags() or None, title=title))
 
 
 def markdown(text: str, cell: NotebookNode, context: PageContext) -> Markup:
-    text = TABLE_ROW.sub(lambda row: TIGHT_FORMULA.sub(_without_bars, row[0]), text)
-    soup = parsed(MarkdownWithMath(Renderer(cell, context), inline=InlineParser()).render(text))
+    """As in JupyterLab, the formulas are set aside first, so they may stand in tables and HTML."""
+    formulas: list[re.Match[str]] = []
+
+    def set_aside(found: re.Match[str]) -> str:
+        formulas.append(found)
+        return f"xtformula{len(formulas) - 1}x" if found["formula"] else found[0]
+
+    renderer = Renderer(escape=False, exclude_anchor_links=True)
+    render = create_markdown(renderer=renderer, plugins=MarkdownWithMath.DEFAULT_PLUGINS)
+    soup = parsed(str(render(FORMULA.sub(set_aside, text))))
     for element in soup.select("script, style"):  # as JupyterLab does, in prose
         element.decompose()
+    for words in soup.find_all(string=STAND_IN):
+        if not isinstance(words, Comment) and not words.find_parent(["code", "pre"]):
+            html = STAND_IN.sub(lambda n: _set(formulas[int(n[1])], cell, context), escape(words))
+            words.replace_with(parsed(html))
+    for diagram in soup.select(".jp-Mermaid"):
+        note = context.missing(cell, "This Mermaid diagram is drawn only in Jupyter.")
+        diagram.insert_before(parsed(tag("p", note)))
     for table in soup.select("table"):
         table.wrap(soup.new_tag("div", attrs={"class": "scroll", "tabindex": "0"}))
-    for bold in soup.select("p > strong"):
-        if bold.text.startswith("Guess") and bold.parent:
-            bold.parent["class"] = "guess"
-    return offline(soup, cell, context)
+    for paragraph in soup.select("p:has(> strong)"):
+        if paragraph.select("strong")[0].text.startswith("Guess"):
+            paragraph["class"] = "guess"
+    as_typed = STAND_IN.sub(lambda n: escape(formulas[int(n[1])][0]), offline(soup, cell, context))
+    return Markup(as_typed)  # those in code, or in an attribute
 
 
-def _without_bars(formula: re.Match[str]) -> str:
-    """So that a formula's `|` does not end a table's cell."""
-    return formula[0].replace(r"\|", r"\Vert ").replace("|", r"\vert ")
+def _set(formula: re.Match[str], cell: NotebookNode, context: PageContext) -> str:
+    try:
+        return str(context.typesetter.mathml(formula))
+    except LatexError as error:
+        note = f"This formula could not be set. {str(error).partition(': ')[2]}"
+        return str(context.missing(cell, note, " ", tag("code", formula[0])))
 
 
 def parsed(html: str) -> BeautifulSoup:
@@ -91,10 +78,6 @@ def offline(soup: BeautifulSoup, cell: NotebookNode, context: PageContext) -> Ma
         comment.extract()
     for element in soup.select("link, meta, base"):
         element.decompose()
-    if not context.shows_answers(cell):
-        for secret in soup.select(f"details, .{SECRET}"):
-            secret.extract()
-            context.removed(cell, "a folded block")
     for element in soup.select("[src], object[data]"):
         _embed(element, cell, context)
     for link in soup.select("a[href]"):
@@ -136,17 +119,11 @@ def _content(address: str, cell: NotebookNode, context: PageContext) -> str | No
     if address.startswith(REMOTE):
         return None
     if address.startswith("attachment:"):
-        return _attached(address.removeprefix("attachment:"), cell)
+        typed, attached = address.removeprefix("attachment:"), cell.get("attachments", {})
+        name = typed if typed in attached else unquote(typed)
+        context.attachments.add((cell.number, name))
+        return next((picture_address(*form) for form in attached.get(name, {}).items()), None)
     return _from_file(unquote(address.partition("?")[0].partition("#")[0]), cell, context)
-
-
-def _attached(name: str, cell: NotebookNode) -> str | None:
-    attached = cell.get("attachments", {})
-    forms = attached.get(name) or attached.get(unquote(name))
-    if not forms:
-        return None
-    kind, content = next(iter(forms.items()))
-    return picture_address(kind, content)
 
 
 def _from_file(name: str, cell: NotebookNode, context: PageContext) -> str | None:

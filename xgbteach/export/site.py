@@ -2,35 +2,25 @@
 
 import warnings
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
-from markupsafe import Markup
-from nbformat import NotebookNode
 from traitlets.config import Config
 
+from ..figures.lab import lab
 from ..server import lessons
-from .destination import Destination
+from ..show.frozen import freeze
+from . import files
 from .gathering import gather, notebooks_in, reading_order
-from .handout import Handout, HandoutExporter
+from .handout import HandoutExporter
 from .notebooks import page_name, read
-from .outline import HOME, Course, Entry
+from .outline import HOME
 from .page import page
-from .run import run
 from .widgets import Widgets
 
 AT_ONCE = 4  # notebooks; each spends part of its time waiting for its kernel
-
-
-@dataclass(frozen=True)
-class Job:
-    """A notebook that has been set running."""
-
-    path: Path
-    notebook: NotebookNode
-    widgets: Future[Widgets]
+HOLDS_SOLUTIONS = (b'<main class="lesson">', b'<div class="xt key">')  # a lesson; a worksheet's key
 
 
 def write_handouts(
@@ -45,78 +35,80 @@ def write_handouts(
     """A notebook that fails stops no other."""
     given = list(notebooks) or [lessons.packaged_folder()]
     contents = {path: read(path) for path in gather(given)}
-    home = _landing_page(given, list(contents), output)
-    for path in contents:
-        _destination(path, output).guard(not no_solutions, force)
-    if home:
-        home.guard(not no_solutions, force)
-    output.mkdir(parents=True, exist_ok=True)
+    pages = {output / page_name(path): [path] for path in contents}
+    folders = [path for path in given if path.is_dir()]
+    needs_home = bool(folders) and output / HOME not in pages  # or a notebook is the landing page
+    if needs_home:
+        pages[output / HOME] = folders
+    for target, origins in pages.items():
+        _guard(target, origins, not no_solutions, force)
+    near = [path for folder in {path.parent for path in contents} for path in notebooks_in(folder)]
+    near += lessons.notebooks()
+    if no_solutions and (faults := _left_with_solutions(output, near, spared=list(pages))):
+        raise ValueError("\n".join(faults))
     if not notebooks:
         print("Exporting the lessons that come with xgbteach. To export yours, name their folder.")
 
     config = Config(ExecutePreprocessor=Config(allow_errors=allow_errors, timeout=timeout))
     exporter = HandoutExporter(config, solutions=not no_solutions, code=not no_code)
+    print(*(f"Running {path}" for path in contents), sep="\n", flush=True)
     with ThreadPoolExecutor(AT_ONCE) as pool:
-        jobs = [_start(pool, path, notebook, config) for path, notebook in contents.items()]
-        lab = _lab() if home else None  # while the kernels work
-    ran = [job for job in jobs if not job.widgets.exception()]
-    handouts = [exporter.handout(job.notebook, job.path, job.widgets.result()) for job in ran]
+        jobs = [pool.submit(exporter.handout, nb, path) for path, nb in contents.items()]
+        figure = freeze(lab()) if needs_home else None  # while the kernels work
+    handouts = [job.result() for job in jobs if not job.exception()]
 
-    has_home = any(map(Path.is_dir, given)) or (output / HOME).is_file()
-    course = Course(_entries(handouts, list(contents), output, exporter), has_home)
-    for handout in handouts:
-        _write(handout, course, output)
-    if home and handouts:
-        html = page(HOME, "XGBoost's feature importances", course=course, lab=lab)
-        home.write(html, solutions=True)  # it has none to lose
-    if faults := [str(job.widgets.exception()) for job in jobs if job.widgets.exception()]:
-        raise ValueError("\n".join(faults))
-
-
-def _destination(notebook: Path, output: Path) -> Destination:
-    return Destination.of(output / page_name(notebook), made_from=[notebook])
-
-
-def _landing_page(given: Sequence[Path], paths: Sequence[Path], output: Path) -> Destination | None:
-    """A folder gets one, unless a notebook in it is the landing page."""
-    folders = [path for path in given if path.is_dir()]
-    if not folders or HOME in map(page_name, paths):
-        return None
-    return Destination.of(output / HOME, made_from=folders)
-
-
-def _start(pool: ThreadPoolExecutor, path: Path, notebook: NotebookNode, config: Config) -> Job:
-    print(f"Running {path}", flush=True)
-    return Job(path, notebook, pool.submit(run, notebook, path, config))
-
-
-def _entries(
-    handouts: Sequence[Handout], paths: Sequence[Path], output: Path, exporter: HandoutExporter
-) -> list[Entry]:
-    """The new pages, and those already written from notebooks beside them, which keep the links."""
     entries = {handout.entry.page: handout.entry for handout in handouts}
-    folders = dict.fromkeys(path.parent for path in paths)
-    beside = [path for folder in folders for path in notebooks_in(folder)]
-    for path in [*beside, *lessons.notebooks()]:
-        if page_name(path) not in entries and _destination(path, output).is_written():
+    for path in near:  # pages written earlier keep their links
+        sources = [_source([path], either) for either in (False, not no_solutions)]
+        name = page_name(path)
+        if name not in entries and files.is_from(output / name, *sources):
             with suppress(ValueError):  # it has been damaged since
-                entries[page_name(path)] = exporter.handout(read(path), path, Widgets()).entry
-    entries.pop(HOME, None)
-    return sorted(entries.values(), key=lambda entry: reading_order(entry.page))
+                entries[name] = exporter.handout(read(path), path, lambda *_: Widgets()).entry
+    course = [entries[name] for name in sorted(entries.keys() - {HOME}, key=reading_order)]
+    has_home = bool(folders) or (output / HOME).is_file()
+
+    for handout in handouts:
+        html, context = handout.render(course, has_home), handout.context
+        for line in context.removal_lines():
+            print(line)
+        for line in context.warnings:
+            warnings.warn(line, stacklevel=1)
+        files.write(output / handout.entry.page, html, _source([context.path], not no_solutions))
+    if figure and handouts:
+        html = page(HOME, "XGBoost's feature importances", course=course, lab=figure)
+        files.write(output / HOME, html, _source(folders, solutions=True))  # it has none to lose
+    if faults := [str(job.exception()) for job in jobs if job.exception()]:
+        left = _left_with_solutions(output, near, spared=[]) if no_solutions else []
+        raise ValueError("\n".join(faults + left))
 
 
-def _write(handout: Handout, course: Course, output: Path) -> None:
-    rendered = handout.render(course)
-    for line in rendered.removals:
-        print(line)
-    for line in rendered.warnings:
-        warnings.warn(line, stacklevel=1)
-    _destination(handout.context.path, output).write(rendered.html, handout.context.solutions)
+def _source(origins: Sequence[Path], solutions: bool) -> str:
+    """That of a packaged lesson stays the same, wherever the package is installed."""
+    packaged = lessons.packaged_folder().resolve()
+    names = [
+        f"the packaged lessons/{path.relative_to(packaged).as_posix()}"
+        if path.is_relative_to(packaged)
+        else str(path)
+        for path in map(Path.resolve, origins)
+    ]
+    return "\n".join(sorted(names)) + ("" if solutions else " without solutions")
 
 
-def _lab() -> Markup:
-    """The imports are slow, so they too wait until the kernels are at work."""
-    from ..figures.lab import lab
-    from ..show.frozen import freeze
+def _guard(target: Path, origins: Sequence[Path], solutions: bool, force: bool) -> None:
+    """A page may lose its solutions, but students' pages never gain them by accident."""
+    had_solutions = not files.is_from(target, _source(origins, solutions=False))
+    files.guard(target, _source(origins, had_solutions), force)
+    if solutions and not had_solutions and not force:
+        advice = "give --no-solutions, or add them with --force"
+        raise ValueError(f"{target} has no solutions in it: {advice}.")
 
-    return freeze(lab())
+
+def _left_with_solutions(output: Path, near: Sequence[Path], spared: Sequence[Path]) -> list[str]:
+    """A line for each such page of ours. An older page says only in its mark that it has none."""
+    unsolved = [_source([path], solutions=False) for path in near]
+    return [
+        f"{path} may hold solutions: move it out of the folder, or choose another output."
+        for path in sorted(set(output.glob("*.html")) - set(spared))
+        if path.is_file() and any(sign in path.read_bytes() for sign in HOLDS_SOLUTIONS)
+        if not files.is_from(path, *unsolved)
+    ]

@@ -11,7 +11,7 @@ VIEW = "application/vnd.jupyter.widget-view+json"  # the output that shows a wid
 class Widgets:
     states: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     buffers: Mapping[str, Mapping[Any, Mapping[str, str]]] = field(default_factory=dict)
-    figures: Mapping[str, str] = field(default_factory=dict)  # ours, as frozen HTML
+    figures: dict[str, str] = field(default_factory=dict)  # ours, as frozen HTML
 
     def children(self, model: str) -> list[str]:
         children = self.states.get(model, {}).get("children") or []

@@ -1,0 +1,1 @@
+"""`--no-solutions`: the solutions are taken out, and then what is left is run."""

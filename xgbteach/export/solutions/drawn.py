@@ -1,0 +1,30 @@
+"""What a cell has drawn, without the folds, and without the answers that our own figures hold."""
+
+from markupsafe import Markup
+
+from ...show.packing import pack, unpack
+from ..prose import parsed
+
+SECRET, INSTEAD = "xt-secret", "xt-no-solutions"  # classes: left out, and shown in its place
+FOLDS = "details:not(.xt-frozen *, .selected)"  # an open tab is no secret
+
+
+def without_secrets(html: str, folds: str = f", {FOLDS}") -> Markup:
+    """The very same text, if it holds none."""
+    soup = parsed(html)
+    before = str(soup)
+    for element in soup.select(f".{SECRET}{folds}"):
+        element.extract()
+    for element in soup.select(f".{INSTEAD}"):
+        element["class"] = " ".join(element.get_attribute_list("class")).replace(INSTEAD, "")
+        del element["hidden"]
+    for script in soup.select('script[type="application/gzip"]'):
+        plan, parts = unpack(script.text)
+        public = [{key: _state(markup) for key, markup in part.items()} for part in parts]
+        if public != parts:
+            script.string = pack(plan, public)
+    return Markup(html if str(soup) == before else str(soup))
+
+
+def _state(markup: str) -> str:
+    return without_secrets(markup, folds="") if SECRET in markup or INSTEAD in markup else markup
