@@ -1,6 +1,8 @@
 """Every kind of tree model, against get_score and pred_leaf."""
 
 import json
+import subprocess
+import sys
 from itertools import product
 from pathlib import Path
 
@@ -197,3 +199,19 @@ def test_a_model_without_labels_takes_codes_or_a_category_column():
     assert xt.replay(booster, pd.DataFrame(codes), y).agrees.all()
     with pytest.raises(ValueError, match="category dtype"):
         xt.replay(booster, pd.DataFrame(codes).astype(str), y)
+
+
+def test_what_xgboost_ignores_or_clamps():
+    made = make("multi:softprob", scale_pos_weight=3)
+    assert xt.replay(made.booster, made.X, made.y, scale_pos_weight=3).agrees.all()
+    never = xgb.train({"objective": "binary:logistic"}, xgb.DMatrix(made.X, np.zeros(200)), 2)
+    assert xt.replay(never, made.X, np.zeros(200)).agrees.all()
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="Only there is the reader's memory limited.")
+def test_a_file_loads_under_a_lower_memory_limit(tmp_path):
+    train_t().save_model(tmp_path / "m.json")
+    code = "import xgbteach as xt; xt.importance('m.json')"
+    limited = ["sh", "-c", 'ulimit -d 2000000 && exec "$@"', "sh", sys.executable, "-c", code]
+    subprocess.run(limited, cwd=tmp_path, check=True)

@@ -17,6 +17,7 @@ import pandas as pd
 from .categories import Labels
 from .features import FeatureGroups, Groups
 from .forest import Forest
+from .likeness import require_alike, require_weights
 from .load import ModelLike, read_forest
 from .objectives import KNOWN
 from .routing import Routing, RowOptions, split_params
@@ -30,6 +31,7 @@ def held_out_gain(
 
     It is near or below 0 for a feature whose splits fit only the training rows. `params` are
     those of `replay`, and a `sample_weight` or `base_margin` among them is that of these rows.
+    Rows that are plainly not like the training rows are refused, unless `check=False`.
     """
     held = trace_held_out(model, X, y, **params)
     features = FeatureGroups(held.forest, X, groups)
@@ -89,6 +91,9 @@ def measure(
     _require_known_steps(steps)
     forest = steps.forest
     routing = Routing(forest, X, y, options, steps.settings.scale_pos_weight, categories)
+    if options.check:
+        require_weights(steps, options)
+        require_alike(steps, routing, "The held-out rows")
     everything = forest.entries(0, forest.rounds)
     rows, G = np.zeros(everything.stop, int), np.zeros(everything.stop)
     for visit in routing.visits(0, forest.rounds):
@@ -123,7 +128,7 @@ def _scale(routing: Routing) -> float:
 
 def _require_known_g(steps: Steps) -> None:
     forest = steps.forest
-    if forest.objective not in KNOWN or _has_custom_objective(steps):
+    if forest.objective not in KNOWN or steps.has_custom_objective:
         name = "a custom objective" if forest.objective in KNOWN else forest.objective
         raise ValueError(
             f"Held-out gain needs each row's g, which is built in for {', '.join(KNOWN)}, "
@@ -134,21 +139,6 @@ def _require_known_g(steps: Steps) -> None:
             "Held-out gain needs each row's g before a tree, and dart does not record which "
             "trees it left out there."
         )
-
-
-def _has_custom_objective(steps: Steps) -> bool:
-    """`xgb.train` records one as squared error, whose h would be the same in every round."""
-    forest = steps.forest
-    if callable(getattr(forest.estimator, "objective", None)):
-        return True
-    if forest.objective != "reg:squarederror" or steps.settings.subsample < 1 or not len(forest):
-        return False
-    roots = forest.cover[forest.starts[:-1]]
-    counts_rows = (roots == roots.round()).all()
-    # A file forgets subsample, under which weighted covers go up as often as down.
-    falls, rises = (np.diff(roots) < 0).sum(), (np.diff(roots) > 0).sum()
-    mostly_falls = falls > 3 * rises + 4  # more than chance gives, even in a few rounds
-    return not counts_rows and bool(mostly_falls)
 
 
 def _require_known_steps(steps: Steps) -> None:

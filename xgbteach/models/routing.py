@@ -1,6 +1,7 @@
 """Rows on their way through a model: the leaf that each reaches, and its g and h there."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +24,7 @@ class RowOptions:
     sample_weight: Any = None
     base_margin: Any = None
     missing: float = np.nan
+    check: bool = True  # whether to refuse rows that are unlike the training rows
 
 
 def split_params(forest: Forest, params: dict[str, Any]) -> tuple[RowOptions, dict[str, Any]]:
@@ -32,6 +34,7 @@ def split_params(forest: Forest, params: dict[str, Any]) -> tuple[RowOptions, di
         rest.pop("sample_weight", None),
         rest.pop("base_margin", None),
         rest.pop("missing", forest.missing),
+        rest.pop("check", True),
     )
     return options, rest
 
@@ -80,6 +83,16 @@ class Routing:
         if options.base_margin is not None:
             start = rows.per_row(options.base_margin, "base_margin")
         self.margins = [np.broadcast_to(start, self.weight.shape).copy()]
+
+    def sample(self, most: int, missing: float) -> "Routing":
+        """The same few of the rows each time, with `missing` as their blank."""
+        kept = np.random.default_rng(0).permutation(len(self.rows))[:most]
+        some = copy(self)
+        some.rows = copy(self.rows)
+        some.rows.data, some.rows.missing = self.rows.data[kept], missing
+        some.matrix, some.y = some.rows.for_xgboost(), None if self.y is None else self.y[kept]
+        some.weight, some.margins = self.weight[kept], [self.margins[0][kept]]
+        return some
 
     def visits(self, first: int, stop: int) -> Iterator[Visit]:
         """Each tree of the rounds from `first` up to `stop`."""

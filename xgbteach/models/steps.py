@@ -51,6 +51,19 @@ class Steps:
         """What turns a leaf's step into its value. A forest's trees share the learning rate."""
         return self.settings.eta / self.forest.parallel
 
+    @property
+    def has_custom_objective(self) -> bool:
+        """`xgb.train` records one as squared error, whose h would be the same in every round."""
+        forest = self.forest
+        if callable(getattr(forest.estimator, "objective", None)):
+            return True
+        if forest.objective != "reg:squarederror" or self.settings.subsample < 1:
+            return False
+        roots = forest.cover[forest.starts[:-1]]
+        # A file forgets subsample, under which weighted covers go up as often as down.
+        falls, rises = (np.diff(roots) < 0).sum(), (np.diff(roots) > 0).sum()
+        return bool((roots % 1).any() and falls > 3 * rises + 4)
+
     def w(self, at: Any) -> np.ndarray:
         """The steps of the entries `at`, before the learning rate."""
         return self.guess.step(self._weight(at), self.has_eta[at])

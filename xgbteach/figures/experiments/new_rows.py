@@ -53,7 +53,7 @@ class Rows:
     def of(cls, model: Model, example: Example) -> "Rows":
         leaves, margins = model.route(example.matrix())
         errors = example.y - model.objective.prediction(margins[:-1])
-        traced = trace_held_out(model.booster, example.X, example.y)
+        traced = trace_held_out(model.booster, example.X, example.y, check=False)
         return cls(example, model.objective, traced, leaves, margins, errors)
 
     def at(self, tree: int, node: Node) -> np.ndarray:

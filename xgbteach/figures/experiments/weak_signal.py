@@ -62,7 +62,7 @@ class History:
 
     @cached_property
     def held_out_gain(self) -> np.ndarray:
-        held = trace_held_out(self.trial.booster, *self.trial.held_out)
+        held = trace_held_out(self.trial.booster, *self.trial.held_out, check=False)
         return running_totals(self.forest, held.gain)
 
     @cached_property

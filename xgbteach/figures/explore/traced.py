@@ -1,7 +1,7 @@
 """A model and its rows, as `explore` knows them."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -15,6 +15,7 @@ from ...models.categories import Labels, category_labels
 from ...models.features import FeatureGroups, Groups
 from ...models.forest import Forest
 from ...models.held_out import HeldOut, measure
+from ...models.likeness import require_alike
 from ...models.load import ModelLike, read_forest
 from ...models.nodes import subtree
 from ...models.replay import Rebuilt, Replayer
@@ -63,6 +64,8 @@ class TracedModel:
 
         self.steps = Steps(forest, params)
         self.replayer = None if X is None else Replayer(self.steps, X, y, options)
+        if self.replayer and options.check:
+            require_alike(self.steps, self.replayer.routing, "The rows X")
         forest.names, self.labels, blanks = self._columns()
         self.held = None if held_out is None else self._measure(held_out, options)
         self.features = FeatureGroups(forest, held_out[0] if X is None and held_out else X, groups)
@@ -105,7 +108,13 @@ class TracedModel:
         if self.has_base_margin:
             raise ValueError("Held-out rows need a base_margin of their own: use held_out_gain.")
         X, y, *weight = held_out
-        return measure(self.steps, X, y, RowOptions(*weight, missing=options.missing), self.labels)
+        return measure(
+            self.steps,
+            X,
+            y,
+            replace(options, sample_weight=weight[0] if weight else None),
+            self.labels,
+        )
 
     def rebuilt(self, tree: int) -> Rebuilt | None:
         """The tree's round, worked out from the training rows."""
