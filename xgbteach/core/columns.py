@@ -1,6 +1,7 @@
 """A column of a small table: numbers for XGBoost, and the table's own words for people."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,7 @@ class Column:
     def has_blanks(self) -> bool:
         return bool(np.isnan(self.values).any())
 
-    @property
+    @cached_property
     def names_the_rows(self) -> bool:
         return only_names_rows(pd.Series(self.to_pandas()))
 

@@ -69,6 +69,8 @@ class Example:
         """A copy with one other cell. `column` is a place in `all_columns`."""
         columns = self.all_columns
         columns[column] = columns[column].changed(row, value)
+        if columns[-1].has_blanks:
+            raise ValueError(f"Row {row} needs a {self.target!r}.")
         return self._with(columns)
 
     def take(self, rows: slice) -> Self:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from math import cos, sin, sqrt
 
 from ..core.example import Example
+from .markup import isolated
 from .plots import Plot
-from .text import shortened
+from .text import shortened, width
 
 
 def label_styles(example: Example) -> list[str]:
@@ -15,13 +16,14 @@ def label_styles(example: Example) -> list[str]:
     return [f"--full:{100 * (y - low) / (high - low or 1):.0f}%" for y in example.y.tolist()]
 
 
-def label_key(example: Example) -> str:
-    """What an empty and a full dot mean."""
-    target = shortened(example.target, 5)
+def label_key(example: Example, ems: float = 16) -> str:
+    """What an empty and a full dot mean, in about `ems`."""
+    low, high = example.label.words or ("0", "1")
     if not example.label.is_zero_or_one:
-        return f"{target}: ○ low ● high"
-    no, yes = [shortened(word, 4) for word in example.label.words] or ["0", "1"]
-    return f"{target}: ○ {no}\u2002● {yes}"
+        low, high = "low", "high"
+    low, high = (isolated(shortened(word, ems / 4.5)) for word in (low, high))
+    dots = f"○ {low}\u2002● {high}"
+    return f"{isolated(shortened(example.target, ems - width(dots) - 1))}: {dots}"
 
 
 def spread(plot: Plot, xs: list[float], ys: list[float]) -> Iterator[tuple[float, float]]:

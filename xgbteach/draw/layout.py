@@ -29,7 +29,7 @@ class Detail:
 
 
 WHOLE, FULL = Detail(13, None, 2), Detail(13, 3, 2)
-NARROW, SPARE = Detail(7, 4, 1), Detail(5, 4, 0)
+NARROW, LOW, SPARE = Detail(7, 4, 1), Detail(11, 3, 0), Detail(5, 4, 0)
 
 
 @dataclass
@@ -41,6 +41,7 @@ class Box:
     width: int
     x: float = 0  # the centre
     y: float = 0
+    reach: float = 0  # from the centre to the end of its right branch's label
 
     @property
     def lines(self) -> list[str]:
@@ -52,20 +53,28 @@ class Box:
 
 
 def lay_out(
-    root: Node, levels: int | None = None, spell: Spelling = brief, detail: Detail = FULL
+    root: Node,
+    levels: int | None = None,
+    spell: Spelling = brief,
+    detail: Detail = FULL,
+    blanks: Collection[int] = (),
 ) -> list[Box]:
-    """Boxes for `root` and `levels` levels under it. Splits on the last level are folded."""
+    """Boxes for `root` and `levels` levels under it. Splits on the last level are folded.
+
+    `blanks` is as in `branches`, whose longer labels need room.
+    """
     boxes = []
     for node in root.walk(levels):
         is_folded = bool(node.children) and node.depth - root.depth == levels
         boxes.append(_box(node, is_folded, spell, detail))
     _stack(boxes)
-    _spread(boxes)
+    _spread(boxes, blanks)
     return boxes
 
 
 def extent(boxes: list[Box]) -> tuple[float, float]:
-    return max(b.x + b.width / 2 for b in boxes), max(b.y + b.height / 2 for b in boxes)
+    across = max(box.x + max(box.width / 2, box.reach) for box in boxes)
+    return across, max(box.y + box.height / 2 for box in boxes)
 
 
 def _box(node: Node, folded: bool, spell: Spelling, detail: Detail) -> Box:
@@ -116,9 +125,9 @@ def _stack(boxes: list[Box]) -> None:
         top += max(box.height for box in level) + GAP
 
 
-def _spread(boxes: list[Box]) -> None:
+def _spread(boxes: list[Box], blanks: Collection[int]) -> None:
     """A split stands midway between its two sides, which are as close as their outlines allow."""
-    outlines: dict[int, list[tuple[float, float]]] = {}  # each level's ends, from the node's centre
+    outlines: dict[int, list[tuple[float, float]]] = {}  # the ends of boxes and labels, by line
     shifts: dict[int, float] = {}  # from the parent's centre
     for box in reversed(boxes):
         outline = outlines[box.node.id] = [(-box.width / 2, box.width / 2)]
@@ -128,6 +137,10 @@ def _spread(boxes: list[Box]) -> None:
         pairs = zip(outlines[first], outlines[second])
         half = (max(left[1] - right[0] for left, right in pairs) + BESIDE) / 2
         shifts[first], shifts[second] = -half, half
+        clear = FORK + LABEL_GAP + max(0, half - FORK) * LABEL_DEPTH / GAP
+        labels = answers(box.node, blanks=box.node.feature in blanks)
+        left_reach, box.reach = (clear + FONT * width(label) for label in labels)
+        outline.append((-left_reach, box.reach))
         lefts = ([end - half for end in ends] for ends in outlines[first])
         rights = ([end + half for end in ends] for ends in outlines[second])
         for left, right in zip_longest(lefts, rights):

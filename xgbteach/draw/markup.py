@@ -11,7 +11,7 @@ from markupsafe import Markup
 # Text, a number, markup, nothing, or any nesting of those in lists and generators.
 Content: TypeAlias = "str | float | Iterable[Content] | None"
 
-VOID = ("br", "img", "input")  # the HTML elements that have no closing tag
+VOID = ("br", "col", "img", "input")  # the HTML elements that have no closing tag
 
 
 def html(template: LiteralString, *values: Content, **named: Content) -> Markup:

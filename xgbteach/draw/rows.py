@@ -9,9 +9,9 @@ from markupsafe import Markup
 from ..core.example import Example
 from ..core.trace import Tree
 from .colours import chip
-from .markup import Content, tag
+from .markup import Content, isolated, tag
 from .node_words import pick_of
-from .text import cells, magnitude, minus, num
+from .text import cells, magnitude, minus, nums
 
 
 def holders(tree: Tree) -> list[str]:
@@ -23,16 +23,20 @@ def holders(tree: Tree) -> list[str]:
     return [" ".join(own) for own in picks]
 
 
-def table(kind: str, heads: Iterable[Content], lines: Iterable[Markup]) -> Markup:
+def table(
+    kind: str, heads: Iterable[Content], lines: Iterable[Markup], columns: Sequence[Markup] = ()
+) -> Markup:
+    """`columns` are `col` elements, which give widths."""
     head = tag("tr", (tag("th", text, scope="col") for text in heads))
-    return tag("table", tag("thead", head), tag("tbody", lines), class_=kind)
+    group = tag("colgroup", columns) if columns else None
+    return tag("table", group, tag("thead", head), tag("tbody", lines), class_=kind)
 
 
 def aligned(values: np.ndarray) -> list[str]:
     """Computed numbers, all with the same decimals: about four digits for the largest."""
     largest = float(abs(values).max())
     if largest >= 1e6 or 0 < largest < 0.01:
-        return list(map(num, values.tolist()))
+        return nums(values.tolist())
     most = int(np.clip(3 - magnitude(largest or 1), 1, 3))
     rounded = values.astype(float).round(most) + 0.0  # adding 0 turns −0 into 0
     decimals = next(d for d in range(most + 1) if (rounded.round(d) == rounded).all())
@@ -48,7 +52,7 @@ def label_cells(example: Example) -> list[str]:
     words = cells(example.label)
     if not example.label.words:
         return words
-    return [f"{word} = {value:.0f}" for word, value in zip(words, example.y)]
+    return [f"{isolated(word)} = {value:.0f}" for word, value in zip(words, example.y)]
 
 
 def rows_table(
@@ -59,6 +63,7 @@ def rows_table(
     features: Sequence[int] | None = None,
     order: Iterable[int] | None = None,
     attributes: Sequence[Mapping[str, Any]] | None = None,
+    columns: Sequence[Markup] = (),
 ) -> Markup:
     """The features, the label and `more` columns. `attributes` has an entry for each row.
 
@@ -67,7 +72,7 @@ def rows_table(
     more = more or {}
     if features is None:
         features = range(len(example.columns))
-    columns = [
+    content = [
         *(cells(example.columns[feature]) for feature in features),
         labels or label_cells(example),
         *more.values(),
@@ -76,13 +81,13 @@ def rows_table(
         tag(
             "tr",
             tag("th", row, scope="row"),
-            [tag("td", column[row]) for column in columns],
+            [tag("td", column[row]) for column in content],
             **(attributes[row] if attributes else {}),
         )
         for row in order or range(len(example))
     ]
     names = [chip(feature, example.names[feature]) for feature in features]
-    return table("xt-rows", ["row", *names, example.target, *more], lines)
+    return table("xt-rows", ["row", *names, example.target, *more], lines, columns)
 
 
 def scrolling(rows: Markup) -> Markup:

@@ -43,10 +43,11 @@ class Scale:
     def positions(self) -> list[float]:
         return np.nan_to_num(self.column.values, nan=np.mean(self.blank or 0)).tolist()
 
-    def ticks(self, most: int = 4) -> Ticks:
+    def ticks(self, most: int = 4, ems: float = 4.5) -> Ticks:
+        """About `most` numbers, or each word in `ems`."""
         found = {float(np.mean(self.blank)): "blank"} if self.blank else {}
         if self.column.words:
-            return found | {code: shortened(w, 4.5) for code, w in enumerate(self.column.words)}
+            return found | {code: shortened(w, ems) for code, w in enumerate(self.column.words)}
         if self.column.is_zero_or_one:
             return {0: "0", 1: "1"}
         return found | dict(ticks(self.known, most))

@@ -19,33 +19,41 @@ from .plots import Plot, feature_title
 from .regions import Regions
 from .rows import holders
 from .scale import Scale
-from .text import cells, count, magnitude, shortened, width
+from .text import cells, count, magnitude, shortened
+
+Size = tuple[int, int]  # in pixels
 
 
-def scatter(tree: Tree, axes: tuple[int, int]) -> Markup:
-    picture = Scatter(tree, axes)
+def scatter(tree: Tree, axes: tuple[int, int], size: Size) -> Markup:
+    picture = Scatter(tree, axes, size)
     picture.add_all_regions()
     picture.add_points(range(len(tree.example)))
     return picture.svg()
 
 
-def draggable_scatter(tree: Tree, axes: tuple[int, int], unedited: Example) -> Markup:
-    picture = Scatter(tree, axes, unedited)
+def draggable_scatter(tree: Tree, axes: tuple[int, int], size: Size, unedited: Example) -> Markup:
+    picture = Scatter(tree, axes, size, unedited)
     picture.add_all_regions()
     picture.add_points(range(len(tree.example)), draggable=True)
-    across = _moves(axes[0], picture.across, picture.plot.x)
-    up = _moves(axes[1], picture.up, picture.plot.y)
+    across = _moves(axes[0], picture.across, picture.plot.x, unedited)
+    up = _moves(axes[1], picture.up, picture.plot.y, unedited)
     return picture.svg(role="group", data_axes=json.dumps([across, up]))
 
 
 class Scatter:
     """A plot of the columns `axes`. Its scales stay those of the `unedited` rows, if they can."""
 
-    def __init__(self, tree: Tree, axes: tuple[int, int], unedited: Example | None = None) -> None:
+    def __init__(
+        self,
+        tree: Tree,
+        axes: tuple[int, int],
+        size: Size = (205, 262),
+        unedited: Example | None = None,
+    ) -> None:
         self.tree, self.axes = tree, axes
         now, before = tree.example.all_columns, (unedited or tree.example).all_columns
         self.across, self.up = (Scale.of(now[place], before[place]) for place in axes)
-        self.plot = _empty_plot(tree.example, axes, self.across, self.up)
+        self.plot = _empty_plot(tree.example, axes, self.across, self.up, size)
         self.cuts = 0
 
     def add_all_regions(self) -> None:
@@ -71,8 +79,7 @@ class Scatter:
     def add_points(
         self, rows: Iterable[int], ringed: int | None = None, draggable: bool = False
     ) -> None:
-        xs, ys = self.across.positions(), self.up.positions()
-        pixels = list(spread(self.plot, xs, ys))
+        pixels = list(spread(self.plot, self.across.positions(), self.up.positions()))
         styles, picks = label_styles(self.tree.example), holders(self.tree)
         for row in rows:
             values = (f"{s.column.name} {cells(s.column)[row]}" for s in (self.across, self.up))
@@ -87,7 +94,7 @@ class Scatter:
                 transform=f"translate({x:.1f} {y:.1f})",
                 data_row=row,
                 data_lit=picks[row],
-                **(_handle(name, xs[row], ys[row]) if draggable else {}),
+                **(_handle(name) if draggable else {}),
             )
             self.plot.marks.append(point)
 
@@ -96,47 +103,46 @@ class Scatter:
         return self.plot.svg(f"The rows plotted by {names}, with {count(self.cuts, 'cut')}", **more)
 
 
-def _empty_plot(example: Example, axes: tuple[int, int], across: Scale, up: Scale) -> Plot:
-    below = feature_title(axes[0], across.column.name, 14)
+def _empty_plot(
+    example: Example, axes: tuple[int, int], across: Scale, up: Scale, size: Size
+) -> Plot:
+    w, h = size
+    ems = (w - 16) / 13
+    above = feature_title(axes[1], up.column.name, ems)
     if up.column is example.label:
-        above = together(shortened(example.target, 15))
-    else:
-        key = label_key(example)
-        name = feature_title(axes[1], up.column.name, max(4, 14 - width(key)))
-        above = name + tag("tspan", key, class_="xt-small", x=203, text_anchor="end")
-    return Plot(
-        across.span,
-        up.span,
-        width=205,
-        height=262,
-        title=above,
-        across=below,
-        xticks=across.ticks(3),
-        yticks=up.ticks(),
-    )
+        above = together(shortened(example.target, ems))
+    each_word = (w - 40) / 12.5 / len(across.strips())
+    xticks, yticks = across.ticks(w // 70, max(4.5, each_word)), up.ticks(ems=ems / 3)
+    plot = Plot(across.span, up.span, width=w, height=h, title=above, xticks=xticks, yticks=yticks)
+
+    plot.bottom = h - 48  # for the ticks, the name and the key, on a line each
+    below = feature_title(axes[0], across.column.name, ems)
+    plot.marks.append(tag("text", below, x=w - plot.right, y=h - 19, text_anchor="end"))
+    plot.marks.append(tag("text", label_key(example, ems), class_="xt-small", x=1, y=h - 4))
+    return plot
 
 
-def _handle(name: str, x: float, y: float) -> dict[str, object]:
-    return {
-        "role": "button",
-        "tabindex": 0,
-        "data_drag": json.dumps([x, y]),
-        "aria_label": f"{name}. Move it with the arrow keys.",
-    }
+def _handle(name: str) -> dict[str, object]:
+    spoken = f"{name}. Move it with the arrow keys."
+    return {"role": "button", "tabindex": 0, "data_drag": True, "aria_label": spoken}
 
 
-def _moves(column: int, scale: Scale, pixel: Callable[[float], float]) -> dict[str, object]:
+def _moves(
+    column: int, scale: Scale, pixel: Callable[[float], float], unedited: Example
+) -> dict[str, object]:
     """What the browser needs to turn a place on this axis into a value of its column."""
-    low, high = scale.known
-    if scale.column.words or scale.column.is_zero_or_one:
+    start, (low, high) = unedited.all_columns[column], scale.known
+    if scale.column.words or start.is_zero_or_one:
         low, high, step = 0, max(1, len(scale.column.words) - 1), 1.0
     else:
         step = 10.0 ** magnitude((high - low) / 50)
-        if (np.nan_to_num(scale.column.values) % 1 == 0).all():  # whole numbers stay whole
+        if (np.nan_to_num(start.values) % 1 == 0).all():  # whole numbers stay whole
             step = max(step, 1.0)
     return {
         "column": column,
         "values": [low, high],
         "pixels": [pixel(low), pixel(high)],
         "step": step,
+        "blankBelow": scale.blank and scale.blank[1],
+        "unedited": [None if np.isnan(value) else value for value in start.values.tolist()],
     }

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from ..core.nodes import Node
 from .colours import tint
-from .layout import FULL, LINE, NARROW, SPARE, Box, Branch, branches, extent, lay_out
+from .layout import FULL, LINE, LOW, NARROW, SPARE, Box, Branch, branches, extent, lay_out
 from .markup import classes, html, svg, tag
 from .node_words import pick_of
 
@@ -27,14 +27,14 @@ def lit_by(node: Node) -> str:
 
 def still_tree(root: Node, lit: Collection[int] = (), blanks: Collection[int] = ()) -> Markup:
     """A tree with nothing to click."""
-    return tree_svg(lay_out(root), action=None, blanks=blanks, lit=lit)
+    return tree_svg(lay_out(root, blanks=blanks), action=None, blanks=blanks, lit=lit)
 
 
-def fitted(root: Node, across: float, down: float) -> list[Box]:
+def fitted(root: Node, across: float, down: float, blanks: Collection[int]) -> list[Box]:
     """As much detail as fits these pixels nearly at full size, or else what comes closest."""
     tried = []
-    for detail in (FULL, NARROW, SPARE):
-        boxes = lay_out(root, detail=detail)
+    for detail in (FULL, NARROW, LOW, SPARE):
+        boxes = lay_out(root, detail=detail, blanks=blanks)
         w, h = extent(boxes)
         scale = min(across / (w + 2 * MARGIN), down / (h + 2 * MARGIN))
         if scale >= NEARLY:

@@ -8,13 +8,15 @@ from ..core.example import Example
 from ..core.metrics import stored_scores
 from ..core.trace import Model
 from ..draw.markup import html, tag
-from ..draw.rows import g_and_h, holders, rows_table, scrolling
+from ..draw.pinned import pinned_rows, table_width
+from ..draw.rows import g_and_h, holders
 from ..draw.scatter import draggable_scatter
 from . import what_if
 from .controls import Plots, depth_control, with_stop
 from .inputs import chosen
-from .linked import linked_view, still_height
-from .scene import Control, Scene, link
+from .linked import how_g_is_made, linked_view, side_view
+from .panels import HEIGHT, Panels
+from .scene import Control, Scene
 from .stopping import growth_note, leaf_reasons
 from .what_if import Edit
 
@@ -42,6 +44,7 @@ def lab(
         Control("edits", []),
     ]
     opening_seeds = data_seed, label_seed
+    panels = Panels.of(opening, table_width(opening, g_and_h(Model(opening).tree())))
 
     def rows(data_seed: int, label_seed: int, edits: Sequence[Edit]) -> Example:
         return what_if.edited(chosen(example, data_seed, label_seed), edits)
@@ -54,7 +57,9 @@ def lab(
         edits: Sequence[Edit],
         offline: bool,
     ) -> Markup:
-        original, now = rows(data_seed, label_seed, []), rows(data_seed, label_seed, edits)
+        original = rows(data_seed, label_seed, [])
+        earlier = what_if.edited(original, edits[:-1])
+        now = what_if.edited(earlier, edits[-1:])
         model = Model(now, max_depth=max_depth)
         tree, scores = model.tree(), model.scores()
         reasons = leaf_reasons(tree)
@@ -62,36 +67,33 @@ def lab(
         if not edits:
             note, before = growth_note(model, reasons), None
         else:
-            earlier = rows(data_seed, label_seed, edits[:-1])
             before = stored_scores(earlier.train(max_depth))
-            note = html(
-                "{} <b>{}</b> {}",
-                what_if.what_changed(earlier, now, edits[-1]),
-                what_if.effect(now.names, before, scores),
-                tag("button", "Undo", data_set=link(edits=edits[:-1])),
-            )
+            change = what_if.what_changed(earlier, now, edits[-1])
+            note = html("{} <b>{}</b>", change, what_if.effect(now.names, before, scores))
 
         if offline:
             at_opening = (data_seed, label_seed) == opening_seeds
             labels = what_if.offline_labels(original, now, at_opening)
         else:
-            labels = what_if.live_labels(original, now, edits)
+            labels = what_if.live_labels(original, now)
         changed = {row for row, _ in edits}
         marks = [
             {"data_row": row, "data_lit": picks, "class_": "xt-edited" if row in changed else None}
             for row, picks in enumerate(holders(tree))
         ]
-        side = [
-            scrolling(rows_table(now, g_and_h(tree), labels=labels, attributes=marks)),
-            draggable_scatter(tree, plots.axes[plot], original),
-        ]
+        columns = g_and_h(tree)
+        side = side_view(
+            how_g_is_made("start", model.params["base_score"], columns["g"]),
+            pinned_rows(now, columns, marks, labels),
+            draggable_scatter(tree, plots.axes[plot], panels.plot, original),
+        )
         hint = [_invitation(original, offline), tag("p", HINT, class_="xt-soft")]
-        return linked_view(tree, scores, reasons, note=note, side=side, hint=hint, before=before)
+        return linked_view(
+            panels, tree, scores, reasons, side=side, note=note, hint=hint, before=before
+        )
 
     caption = "The rows, the tree that XGBoost grows from them, and each feature's five metrics."
-    return Scene(
-        caption, [view], controls, height=still_height(opening, 510), reset=True, example=rows
-    )
+    return Scene(caption, [view], controls, height=HEIGHT, reset=True, example=rows)
 
 
 def _seed_control(name: str, seed: int, example: Example | None) -> Control:

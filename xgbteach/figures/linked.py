@@ -1,108 +1,110 @@
 """The linked view of one small tree: pick a score or a node, and see its working."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
-from ..core.example import Example
 from ..core.metrics import METRICS, Scores
 from ..core.nodes import Node
-from ..core.trace import Model, Tree
-from ..draw.layout import extent, lay_out
-from ..draw.markup import Content, classes, html, tag, together
+from ..core.trace import Tree
+from ..draw.markup import Content, classes, html, tag
 from ..draw.node_words import pick_of
-from ..draw.scores import Score, scores_table
-from ..draw.text import cells, num, width
-from ..draw.tree import pickable, tree_svg
+from ..draw.text import decimals, joined, notation_of
+from ..draw.tree import fitted, pickable, tree_svg
 from ..draw.working import metric_working, node_working, panel, terms_of, working_box
+from .five import five
+from .panels import Panels
 
 PICK = html(
     '<p class="xt-hint">Pick a <b>number</b> to see the splits that make it, '
     "or a <b>node</b> to see its rows and its arithmetic. ★ marks a leader.</p>"
 )
-NOTEBOOK_WIDTH = 835  # pixels, in a window of 1280
-SMALLEST_TREE = 0.8  # as a share of its usual size
-
-
-def fits_beside(example: Example, tree_width: float, more_columns: int = 0) -> bool:
-    """Whether a notebook's width holds the rows, a plot and this tree side by side."""
-    ems = sum(
-        max(width(column.name) + 1, *map(width, cells(column))) + 0.6
-        for column in example.all_columns
-    )
-    own_columns, others = 12 * ems, 55 * more_columns
-    plot_g_and_h, scores = 290, 430  # the scores stand under the rows and the plot
-    side = max(scores, plot_g_and_h + own_columns + others)
-    return side + SMALLEST_TREE * tree_width <= NOTEBOOK_WIDTH
-
-
-def still_height(example: Example, usual: int, more_columns: int = 0) -> int:
-    """Pixels for a linked view, which needs `usual` for ten rows of two features."""
-    more_features = max(0, len(example.columns) - 2)
-    more_rows = min(3, max(0, len(example) - 10))  # any after these scroll
-    height = usual + 36 * more_features + 24 * more_rows
-    tree_width, tree_height = extent(lay_out(Model(example).tree().root))
-    if not fits_beside(example, tree_width, more_columns):
-        height += round(tree_height) + 30  # the tree goes under the rest
-    if not fits_beside(example, 0, more_columns):
-        height += 180  # and the plot under the rows
-    return height
 
 
 def linked_view(
+    panels: Panels,
     tree: Tree,
     scores: Scores,
     reasons: dict[int, str],
     *,
+    side: Markup,
     note: Content,
-    side: Content,
     hint: Content = None,
     splits: Sequence[Node] | None = None,
     before: Scores | None = None,
-    more_columns: int = 0,
 ) -> Markup:
-    """`side` and the five metrics beside the tree, over the working of whatever is picked.
+    """The five metrics, over `side` and the tree, over the working of whatever is picked.
 
     `splits` are those of all the trees that `scores` adds up, where there are more than this one.
-    `more_columns` counts those in the table of rows beyond the example's own, g and h.
+    `before` holds the scores before an edit. The `note` then stays in sight under any pick.
     """
-    example, settings = tree.example, tree.settings
-    if splits is None:
-        splits = tree.root.splits()
+    example = tree.example
+    boxes = fitted(tree.root, *panels.tree, example.features_with_blanks)
+    drawing = tree_svg(boxes, action=pickable, blanks=example.features_with_blanks)
+    strip = [
+        tag("p", note, class_=classes("xt-note", "xt-news" if before else None)),
+        panel("", PICK, _row_names(tree) or hint),
+        _metric_workings(tree, scores, tree.root.splits() if splits is None else splits),
+        _node_workings(tree, reasons),
+    ]
+    return tag(
+        "div",
+        five(example, scores, before, panels),
+        side,
+        tag("div", drawing, class_="xt-canvas"),
+        working_box(strip),
+        class_=classes("xt-linked", "xt-both" if panels.both else None),
+        style=f"--names:{panels.names}px;--line:{panels.line}px;--side:{panels.side}px",
+    )
 
-    panels = [panel("", PICK, hint)]
-    for feature, name in enumerate(example.names):
+
+def side_view(heading: Content, rows: Content, plot: Content, tab: str = "Rows") -> Markup:
+    """The `rows` and their `plot`, and the choice between them for where only one has room."""
+    tabs = html(
+        '<form class="xt-tabs" method="dialog">'
+        '<label><input type="radio" name="side" checked=""/>{}</label>'
+        '<label><input type="radio" name="side" value="plot"/>Plot</label></form>',
+        tab,
+    )
+    return tag(
+        "div",
+        tag("div", tabs, tag("p", heading), class_="xt-heading"),
+        rows,
+        tag("div", plot, class_="xt-picture"),
+        class_="xt-side",
+    )
+
+
+def how_g_is_made(guess: str, start: float, g: Sequence[str]) -> Markup:
+    """The start has at least the decimals of the column `g`, so that a reader can check it."""
+    extra = max(0, len(g[0].partition(".")[2]) - decimals(start))
+    shown = notation_of([start])._replace(extra=extra).spell(start)
+    return html("g = {} − label, start = <b>{}</b>", guess, shown)
+
+
+def _metric_workings(tree: Tree, scores: Scores, splits: Sequence[Node]) -> Iterator[Markup]:
+    for feature, name in enumerate(tree.example.names):
+        own = [split for split in splits if split.feature == feature]
         for metric in METRICS.values():
-            terms = terms_of(metric, splits, feature)
+            terms = terms_of(metric, own, feature)
             working = metric_working(feature, name, metric, terms, scores[metric.name][feature])
-            panels.append(panel(f"f{feature}.{metric.name}", working))
+            yield panel(f"f{feature}.{metric.name}", working)
+
+
+def _node_workings(tree: Tree, reasons: dict[int, str]) -> Iterator[Markup]:
     for node in tree.root.walk():
         why = tag("p", f"It {reasons[node.id]}.", class_="xt-soft") if node.id in reasons else None
-        panels.append(panel(pick_of(node.id), node_working(node, settings), why))
+        yield panel(pick_of(node.id), node_working(node, tree.settings), why)
 
-    table = scores_table(example.names, scores, partial(_pickable_score, before=before or scores))
-    boxes = lay_out(tree.root)
-    tree_width = round(extent(boxes)[0])
-    drawing = tree_svg(boxes, action=pickable, blanks=example.features_with_blanks)
-    beside = fits_beside(example, tree_width, more_columns)
-    layout = tag(
-        "div",
-        tag("div", side, class_="xt-side"),
-        tag("div", drawing, class_="xt-canvas", style=f"--w:{tree_width}"),
-        tag("div", table, class_="xt-five"),
-        class_=classes("xt-linked", None if beside else "xt-roomy"),
+
+def _row_names(tree: Tree) -> Markup | None:
+    names = [column.name for column in tree.example.columns if column.names_the_rows]
+    if not names:
+        return None
+    return html(
+        "<p><b>{} only {} the rows</b>, and a split there says nothing of new rows. "
+        "To leave {} out: <code>xt.Example(…, drop={})</code></p>",
+        joined(tag("bdi", name) for name in names),
+        *(("names", "it") if len(names) == 1 else ("name", "them")),
+        repr(names),
     )
-    return together(tag("p", note, class_="xt-note"), layout, working_box(panels))
-
-
-def _pickable_score(score: Score, before: Scores) -> Markup:
-    """A score that differs from the one `before` shows its old value in place of its bar."""
-    old = num(before[score.measure][score.feature])
-    under, spoken, kind = score.bar, score.spoken, None
-    if old != num(score.value):
-        under = tag("small", f"was {old}", class_="xt-was")
-        spoken, kind = f"{spoken}, was {old}", "xt-changed"
-    pick = f"f{score.feature}.{score.measure}"
-    button = tag("button", score.number, under, class_=kind, data_pick=pick, aria_label=spoken)
-    return tag("td", button)

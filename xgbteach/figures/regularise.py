@@ -11,7 +11,8 @@ from ..draw.text import magnitude
 from .brakes import fates
 from .controls import Plots, setting_control
 from .inputs import chosen
-from .linked import linked_view, still_height
+from .linked import linked_view, side_view
+from .panels import HEIGHT, Panels
 from .scene import Scene
 from .stopping import leaf_reasons, no_split_note
 
@@ -22,24 +23,24 @@ def regularise(data_seed: int = 0, label_seed: int = 0, *, example: Example | No
     plots = Plots(rows)
     model = Model(rows)
     usual = model.tree()
+    panels = Panels.of(rows, rows=250, bars=1 if len(plots.axes) == 1 else 2)
 
     def view(reg_lambda: float, gamma: float, min_child_weight: float, plot: str) -> Markup:
         now = Model(rows, reg_lambda=reg_lambda, min_child_weight=min_child_weight, gamma=gamma)
         tree = now.tree()
         items = (tag("li", fate) for fate in fates(usual, now))
-        side = [
-            html(
-                '<div class="xt-fates" tabindex="0"><p>The splits at first:</p><ul>{}</ul></div>',
-                items,
-            ),
-            scatter(tree, plots.axes[plot]),
-        ]
+        side = side_view(
+            "The splits at first",
+            tag("ul", items, class_="xt-fates", tabindex=0),
+            scatter(tree, plots.axes[plot], panels.plot),
+            tab="Splits",
+        )
         reasons = leaf_reasons(tree)
         if splits := len(tree.root.splits()):
             note = html("<b>Splits now: {}.</b> Pick a leaf to see why it stopped.", splits)
         else:
             note = no_split_note(reasons)
-        return linked_view(tree, now.scores(), reasons, note=note, side=side)
+        return linked_view(panels, tree, now.scores(), reasons, note=note, side=side)
 
     settings = usual.settings
     gammas = [step / 20 for step in range(11)] if example is None else _gammas(usual)
@@ -53,8 +54,7 @@ def regularise(data_seed: int = 0, label_seed: int = 0, *, example: Example | No
         plots.control(kept=2),
     ]
     caption = "How three parameters remove splits and move the metrics."
-    height = still_height(rows, 520)
-    return Scene(caption, [view], controls, height=height, reset=True, example=lambda: rows)
+    return Scene(caption, [view], controls, height=HEIGHT, reset=True, example=lambda: rows)
 
 
 def _gammas(usual: Tree) -> list[float]:

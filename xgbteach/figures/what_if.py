@@ -1,5 +1,6 @@
 """A learner's edits to the rows: making them, offering them, and saying what they did."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,27 +11,32 @@ from ..core.columns import LARGEST
 from ..core.example import Example
 from ..core.metrics import Scores, leaders
 from ..draw.colours import chip
-from ..draw.markup import html, tag
+from ..draw.markup import html, isolated, tag
 from ..draw.rows import label_cells
 from ..draw.text import cells, joined, num
 from .scene import link
 
-Edit = Sequence[Any]  # [row, [[column, value], …]]; the label is the column after the features
+# [row, [[column, value], …]]. The label is the column after the features. A value is a number,
+# None for a blank, or FLIP for the other label, whichever the row has by then.
+Edit = Sequence[Any]
+FLIP = "flip"
 NEEDS_PYTHON = "Training on these rows needs Python: open this notebook in Jupyter. "
 
 
 def edited(example: Example, edits: Sequence[Edit]) -> Example:
     for row, changes in edits:
         for column, value in changes:
-            example = example.changed(row, column, value)
+            if value == FLIP:
+                value = 1 - example.y[row]
+            example = example.changed(row, column, np.nan if value is None else value)
     return example
 
 
-def live_labels(original: Example, now: Example, edits: Sequence[Edit]) -> list[Markup]:
+def live_labels(original: Example, now: Example) -> list[Markup]:
     """Something to change each label with."""
     if not original.label.is_zero_or_one:
         return _number_boxes(now)
-    return _flip_buttons(now, [[*edits, _flip(now, row)] for row in range(len(now))])
+    return _flip_buttons(now, [{"data_edit": json.dumps(flip)} for flip in _flips(now)])
 
 
 def offline_labels(original: Example, now: Example, at_opening: bool) -> list[Markup]:
@@ -39,40 +45,33 @@ def offline_labels(original: Example, now: Example, at_opening: bool) -> list[Ma
         return _fixed_labels(now, NEEDS_PYTHON)
     if not at_opening:
         return _fixed_labels(now, NEEDS_PYTHON + "Press Reset to flip the first rows.")
-    is_flipped = now.y != original.y
-    outcomes = [[] if is_flipped[row] else [_flip(now, row)] for row in range(len(now))]
-    return _flip_buttons(now, outcomes)
+    outcomes = [[] if done else [flip] for done, flip in zip(now.y != original.y, _flips(now))]
+    return _flip_buttons(now, [{"data_set": link(edits=edits)} for edits in outcomes])
 
 
-def _flip(example: Example, row: int) -> Edit:
-    return [row, [[example.label_place, 1 - int(example.y[row])]]]
+def _flips(example: Example) -> list[Edit]:
+    return [[row, [[example.label_place, FLIP]]] for row in range(len(example))]
 
 
-def _flip_buttons(example: Example, outcomes: Sequence[Sequence[Edit]]) -> list[Markup]:
-    """`outcomes` holds, for each row, the edits that its button leads to."""
-    buttons = []
-    for row, (text, edits) in enumerate(zip(label_cells(example), outcomes)):
-        name = f"Flip the label of row {row}, now {text}"
-        buttons.append(tag("button", text, data_set=link(edits=edits), aria_label=name))
-    return buttons
+def _flip_buttons(example: Example, actions: Sequence[dict[str, str]]) -> list[Markup]:
+    return [
+        tag("button", text, aria_label=f"Flip the label of row {row}, now {text}", **action)
+        for row, (text, action) in enumerate(zip(label_cells(example), actions))
+    ]
 
 
 def _number_boxes(example: Example) -> list[Markup]:
-    texts = [text.replace("−", "-") for text in cells(example.label)]
+    """Text boxes, because a browser's own number box drops a decimal comma without a word."""
     return [
         tag(
             "input",
-            type="number",
-            step="any",
-            min=-LARGEST,
-            max=LARGEST,
-            required=True,
             value=text,
-            style=f"width:{max(map(len, texts)) + 1.5}ch",
+            max=LARGEST,
+            autocomplete="off",
             data_type=f"[{row},{example.label_place}]",
             aria_label=f"The label of row {row}",
         )
-        for row, text in enumerate(texts)
+        for row, text in enumerate(cells(example.label))
     ]
 
 
@@ -84,10 +83,8 @@ def _fixed_labels(example: Example, why: str) -> list[Markup]:
 def what_changed(before: Example, after: Example, edit: Edit) -> Markup:
     row, changes = edit
     old, new = before.all_columns, after.all_columns
-    moves = (
-        f"{new[column].name} {cells(old[column])[row]} → {cells(new[column])[row]}"
-        for column, _ in changes
-    )
+    words = ((new[at].name, cells(old[at])[row], cells(new[at])[row]) for at, _ in changes)
+    moves = ("{} {} → {}".format(*map(isolated, own)) for own in words)
     return html("Row {}: {}.", row, joined(moves))
 
 

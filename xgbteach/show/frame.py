@@ -10,6 +10,10 @@ from ..draw.text import plain
 from ..figures.scene import Control, Scene, State, inputs
 
 MANY_STOPS = 25  # a mouse cannot be sure to reach each of more, so they get − and + buttons
+TOOLS = html(
+    '<div class="xt-tools"><details class="xt-save"><summary>Save</summary><div></div></details>'
+    '<button data-expand="">Expand</button></div>'
+)
 
 
 def plan(scene: Scene, controls: Sequence[Control]) -> dict[str, Any]:
@@ -23,14 +27,17 @@ def plan(scene: Scene, controls: Sequence[Control]) -> dict[str, Any]:
 def frame(
     scene: Scene, controls: Sequence[Control], state: State, parts: Sequence[Content]
 ) -> Markup:
-    """The bar is disabled until a script takes charge of it."""
+    """The bar is disabled until a script takes charge of it. The tools need no kernel."""
     fields = [_field(c, state[c.name]) for c in controls if len(c.values) > 1]
     if scene.reset:
-        fields.append(tag("button", "Reset", data_reset=True))
+        undo = tag("button", "Undo", data_undo=True) if "edits" in state else None
+        reset = tag("button", "Reset", data_reset=True)
+        fields.append(tag("div", undo, reset, class_="xt-actions"))
     bar = tag("fieldset", fields, class_="xt-bar", aria_label="Controls", disabled=True)
+    top = [bar if fields else None, TOOLS if scene.height else None]
     return tag(
         "div",
-        bar if fields else None,
+        tag("div", top, class_="xt-top") if any(top) else None,
         tag("p", class_="xt-status", role="status"),
         tag("div", (tag("div", part) for part in parts), class_="xt-parts"),
         class_="xt",

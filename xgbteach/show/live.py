@@ -143,7 +143,7 @@ class Figure(ipywidgets.VBox):
             return
         answers = self.view.answers + 1
         try:
-            self._show(request["state"], answers=answers)
+            self._show(self.state | request["state"], answers=answers)
         except (Exception, KeyboardInterrupt) as error:  # such as a label that XGBoost cannot take
             self.view.answers = answers
             self.view.send({"error": str(error)})

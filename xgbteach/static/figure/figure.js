@@ -9,7 +9,7 @@
 const PATIENCE = 400; // milliseconds that a picture may lag behind its controls before it fades
 const NO_PLAN = { opening: {}, moves: {}, inputs: [] };
 
-// `kernel` is told of each new state. Without one, only states in the lookup can be reached.
+// `kernel` is told of each change. Without one, only states in the lookup can be reached.
 function operate(root, plan, kernel) {
   const parts = [...root.querySelector(".xt-parts").children];
   const fields = all(root, ".xt-bar [data-control]");
@@ -49,7 +49,7 @@ function operate(root, plan, kernel) {
       const possible = kernel || figure.holds(next);
       figure.say(possible ? "" : "That needs Python: open this notebook in Jupyter.");
       figure.show(possible ? next : figure.state);
-      kernel?.(next);
+      kernel?.(changes);
     },
 
     // A part that is not in the lookup shows what is given for it `meanwhile`, or else stays.

@@ -14,24 +14,24 @@ function render({ model, el }) {
   const plan = model.get("plan");
   let unanswered = 0;
   let counted = model.get("answers");
-  let unsent = false;
+  let unsent = null; // the changes that the kernel has not been told of
   let inUse = false; // nothing is drawn ahead for a figure that nobody has come near
   let asking = false;
   let slow = false; // the kernel draws nothing ahead for this figure
   let pause;
 
-  const figure = operate(root, plan, (state) => {
-    unsent = true;
+  const figure = operate(root, plan, (changes) => {
+    unsent = { ...unsent, ...changes };
     // A message sets Jupyter to work, so one that the picture does not wait for follows the frame.
-    if (figure.holds(state)) requestAnimationFrame(() => setTimeout(tell));
+    if (figure.holds(figure.state)) requestAnimationFrame(() => setTimeout(tell));
     else tell();
   });
 
   function tell() {
     if (!unsent || unanswered >= IN_FLIGHT) return;
-    unsent = false;
+    model.send({ state: unsent });
+    unsent = null;
     unanswered++;
-    model.send({ state: figure.state });
     askAhead();
   }
 

@@ -33,13 +33,16 @@ function patch(parent, source) {
     else if (now.isEqualNode(next)) return;
     else if (now.nodeType === Node.TEXT_NODE) now.data = next.data;
     else {
+      // A box with the focus is its user's. Once a script has set its value, its attribute cannot.
+      const inUse = now === document.activeElement && now.nodeName === "INPUT";
+      if (inUse) now.value += "";
       for (const name of now.getAttributeNames())
         if (!next.hasAttribute(name)) now.removeAttribute(name);
       for (const name of next.getAttributeNames())
         if (now.getAttribute(name) !== next.getAttribute(name))
           now.setAttribute(name, next.getAttribute(name));
       patch(now, next);
-      if (now.nodeName === "INPUT") now.value = now.defaultValue;
+      if (now.nodeName === "INPUT" && !inUse) now.value = now.defaultValue;
     }
   });
 }

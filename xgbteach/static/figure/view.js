@@ -16,7 +16,7 @@ function keepNewest(map, most) {
 }
 
 // Each is called once for a figure, as (root, figure). figure.js says what a figure offers.
-// The root gets a "painted" event after its markup has changed, and "reset" from the Reset button.
+// The root gets a "painted" event after its markup has changed, "picked" after a pick, and "reset".
 const behaviours = [];
 
 behaviours.push((root, figure) => {
@@ -44,9 +44,7 @@ behaviours.push((root, figure) => {
   function pick(key) {
     picked = key;
     show();
-    // A wide table makes the figure taller than the window, and the working must not go unseen.
-    const working = root.querySelector(".xt-roomy + .xt-working");
-    if (picked) working?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    root.dispatchEvent(new Event("picked"));
   }
 
   function press(button) {
