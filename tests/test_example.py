@@ -139,8 +139,7 @@ def test_the_other_figures_show_xgboosts_numbers(example):
 
     figure = xt.boosting(example=example)
     figure.set(rounds=4)
-    objective = figure.state["objective"]
-    assert_shows(figure, by_xgboost(example, 4, eta=0.07, objective=objective)[0])
+    assert_shows(figure, by_xgboost(example, 4)[0])
 
     figure = xt.trees_add_up(example=example)
     figure.set(row=1, rounds=5)
@@ -223,7 +222,7 @@ def test_a_page_holds_every_flip_at_every_depth_and_says_what_needs_python(offli
             booster = xt.lab().example.changed(row, 2, 1 - label).train(depth)
             assert_shows(SimpleNamespace(html=lab.inner_html()), booster)
     lab.get_by_label("Flip the label of row 9").click()
-    expect(lab.locator(".xt-was")).to_have_count(0)
+    expect(lab.locator(".xt-changed")).to_have_count(0)
 
     for needs_python in (flats.locator(".xt-rows button"), lab.locator("[data-drag]")):
         needs_python.first.dispatch_event("click")
@@ -241,19 +240,16 @@ def test_a_page_holds_every_flip_at_every_depth_and_says_what_needs_python(offli
     ],
 )
 def test_a_flip_and_its_undo(row, weights, totals, says):
-    def press(button):
-        lab.set(**json.loads(button["data-set"]))
-
     lab = xt.lab()
     opening = lab.html
-    press(soup(lab).select(".xt-rows button")[row])
+    lab.set(edits=[json.loads(soup(lab).select(".xt-rows button")[row]["data-edit"])])
     scores = xt.importance(lab.example.train())
     assert scores.weight.tolist() == weights
     assert scores.total_gain.tolist() == pytest.approx(totals, abs=5e-4)
     assert says in soup(lab).select_one(".xt-note").text
     assert "was 0.75" in soup(lab).select_one('[data-pick="f1.total_gain"]').text
     assert (lab.example.y != xt.toy_data()[1]).nonzero()[0].tolist() == [row]
-    press(soup(lab).select_one(".xt-note button"))
+    lab.set(edits=[])
     assert lab.html == opening
 
 

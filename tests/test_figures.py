@@ -250,10 +250,11 @@ def test_the_root_is_never_said_to_have_a_split_above_it():
     assert "under gamma" in soup(figure).select_one(".xt-fates li").text
 
 
-@pytest.mark.parametrize("make", [xt.s_curve, xt.boosting])
-def test_a_start_that_is_no_probability_is_refused(make):
+def test_a_start_that_is_no_probability_makes_no_classifier():
+    example = xt.Example(xt.lab().example.table, "y", base_score=0)
     with pytest.raises(ValueError, match="between 0 and 1"):
-        make(example=xt.Example(xt.lab().example.table, "y", base_score=0))
+        xt.s_curve(example=example)
+    assert "objective" not in xt.boosting(example=example).controls
 
 
 def test_new_rows_refuses_what_its_formula_leaves_out():
@@ -290,7 +291,7 @@ def test_lab_shows_xgboosts_scores_and_knows_if_depth_matters(depth, data_seed, 
     page = soup(lab)
     booster, deeper = (xt.train_toy(d, data_seed, label_seed) for d in (depth, depth + 1))
     for feature, metric in product(["f0", "f1"], METRICS):
-        shown = page.select_one(f'[data-pick="{feature}.{metric}"]').text.lstrip("★ ")
+        shown = page.select_one(f'[data-pick="{feature}.{metric}"] b').text
         stored = booster.get_score(importance_type=metric).get(feature, 0)
         assert float(shown) == pytest.approx(stored, abs=6e-4)
     assert ("More depth would grow" in lab.html) == (booster.get_dump() != deeper.get_dump())

@@ -37,8 +37,8 @@ def slider(figure, name):
 
 def assert_shows(figure, booster):
     for feature, total in enumerate(xt.importance(booster).total_gain):
-        number = figure.locator(f'[data-pick="f{feature}.total_gain"]')
-        expect(number).to_have_text(re.compile(rf"^(★ )?{num(total)}(was .*)?$"))
+        number = figure.locator(f'[data-pick="f{feature}.total_gain"] b')
+        expect(number).to_have_text(num(total))
 
 
 def printed(page, code):

@@ -77,7 +77,8 @@ def boosting(data_seed: int = 0, label_seed: int = 0, *, example: Example | None
             panels, tree, scores, reasons, side=side, note=note, hint=hint, splits=splits
         )
 
-    objectives = [LOGISTIC.name, SQUARED_ERROR.name] if rows.label.is_zero_or_one else []
+    can_classify = rows.label.is_zero_or_one and 0 < rows.params.get("base_score", 0.5) < 1
+    objectives = [LOGISTIC.name, SQUARED_ERROR.name] if can_classify else []
     controls = [Control("rounds", 1, ROUNDS), Control("objective", own["objective"], objectives)]
     caption = "One round of boosting: the rows before it, its tree, and the scores up to it."
     return Scene(caption, [view], controls, height=HEIGHT, example=lambda: rows)

@@ -1,5 +1,6 @@
 """The public Example, which also opens a file, and the two that come with the package."""
 
+from collections.abc import Collection
 from functools import lru_cache
 from os import PathLike
 from typing import Any
@@ -8,26 +9,39 @@ import pandas as pd
 
 from ..core import example
 from ..core.toy import CLASSIC, toy_data
-from .columns import find_column, tidied
+from .columns import find_column, find_columns, tidied
 from .read import read_table
+
+READING = ("decimal", "dates", "text", "encoding", "header")
 
 
 class Example(example.Example):
     """A small table to teach with: 4 to 40 rows, and 1 to 8 columns beside the `target`.
 
-    `table` is a DataFrame or a file. `params` are XGBoost's, such as `objective="binary:logistic"`.
+    `table` is a DataFrame or a file, and `drop` names columns to leave out. `params` are
+    XGBoost's, such as `objective="binary:logistic"`, and for a file those of `read_table`.
     """
 
-    def __init__(self, table: pd.DataFrame | str | PathLike[str], target: str, **params: Any):
+    def __init__(
+        self,
+        table: pd.DataFrame | str | PathLike[str],
+        target: str,
+        *,
+        drop: str | Collection[str] = (),
+        **params: Any,
+    ) -> None:
         if isinstance(table, str | PathLike):
-            table = tidied(read_table(table))
+            options = {name: params.pop(name) for name in READING if name in params}
+            table = read_table(table, **options)
+            table = tidied(table, find_columns(table, options.get("text", ())))
             target = find_column(table, target)
         elif not isinstance(table, pd.DataFrame):
             raise TypeError(
                 f"An Example needs a DataFrame or a file, not a {type(table).__name__}. "
                 'From arrays: xt.Example(pd.DataFrame(X).add_prefix("f").assign(y=y), "y").'
             )
-        super().__init__(table, target, **params)
+        table = table.rename(columns=str)
+        super().__init__(table.drop(columns=find_columns(table, drop)), target, **params)
 
 
 @lru_cache(64)
