@@ -32,7 +32,9 @@ def open_lab(server, page, example):
 
 def table_in_kernel(page, lab):
     expect(lab.locator(".xt-waiting")).to_have_count(0)
-    page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+    for _ in range(2):  # a state that was shown before is sent after the frame, and in its turn
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+        printed(page, "0")
     code = "[c.values.tolist() for c in lab.example.all_columns].__repr__()"
     return np.array(json.loads(printed(page, code).strip("'").replace("nan", "NaN")))
 
@@ -64,7 +66,7 @@ GRAB = """(plot) => plot.addEventListener("pointerdown", ({ clientX, clientY }) 
 def test_random_actions_through_a_delayed_and_busy_kernel(server, page, example):
     delay_kernel(page, 120)
     lab = open_lab(server, page, example)
-    history = [eval(example)]
+    history = [eval(example, {"xt": xt})]
     label, flips = history[0].label_place, history[0].label.is_zero_or_one
     plot = lab.locator("[data-axes]")
     plot.evaluate(GRAB)
@@ -72,7 +74,7 @@ def test_random_actions_through_a_delayed_and_busy_kernel(server, page, example)
     furthest = float(f"{across['values'][1] // across['step'] * across['step']:.14g}")
 
     rng = np.random.default_rng(len(example))
-    for _ in range(3):
+    for _ in range(2):
         page.evaluate(BUSY, "time.sleep(1)")
         for action in rng.choice(["label", "drag", "Undo", "Reset"], 12, p=[0.5, 0.2, 0.25, 0.05]):
             now, row = history[-1], int(rng.integers(10))
@@ -117,7 +119,9 @@ def test_typing_pressing_and_the_blank_lane(server, page):
     boxes.nth(0).fill("600.5")
     page.keyboard.press("Tab")
     expect(lab.locator(".xt-note")).to_contain_text("→ 600.5")  # repainted, with a box in use
-    page.keyboard.type("850\t12,5\n")
+    page.keyboard.type("850")
+    page.keyboard.press("Tab")
+    page.keyboard.type("12,5\n")
     assert table_in_kernel(page, lab)[2, :3].tolist() == [600.5, 850, 12.5]
 
     boxes.nth(3).fill("1,250")

@@ -100,7 +100,7 @@ def test_no_cell_is_cut_no_panel_moves_and_all_fits_the_window(page):
             assert state["panels"] == first["panels"], seed
             if state["cut"] or (state["scrolls"] and not is_large):
                 faults.append((seed, state["cut"], state["scrolls"]))
-    assert faults == []
+    assert not faults, "\n".join(map(str, faults))
 
 
 def test_the_metrics_are_the_largest_numbers_and_come_first(page):

@@ -64,6 +64,7 @@ class Scatter:
     ) -> None:
         """Those of the splits `made`, from `top` down. Shade marks where every leaf is above 0."""
         regions = Regions(top, [split.id for split in made], self.axes, self.across, self.up)
+        first = len(self.plot.marks)
         for region in regions.undivided:
             kind = "xt-region"
             if shaded and all(leaf.value > 0 for leaf in region.node.leaves()):
@@ -74,6 +75,8 @@ class Scatter:
                 self.plot.box(xs, ys, kind, data_lit=" ".join(map(pick_of, region.path)))
         for border in regions.borders:
             self.plot.line(border.xs, border.ys, style=tint(border.feature))
+        # As one group, so that the points after it keep their places in the page, and the focus.
+        self.plot.marks[first:] = [tag("g", self.plot.marks[first:])]
         self.cuts += len(regions.borders)
 
     def add_points(

@@ -1,6 +1,7 @@
 """The five metrics of every feature: the largest numbers of a linked view."""
 
 from collections.abc import Iterator
+from math import ceil
 
 from markupsafe import Markup
 
@@ -13,6 +14,7 @@ from ..draw.text import nums, width
 from .panels import WIDTH, Panels
 
 BOLD = 1.22  # the widest common bold digits, as a multiple of `width`
+PADDING = 100  # pixels of a line that hold no number, as in linked.css
 SHARES = {"weight": 0.15, "gain": 0.235, "cover": 0.18, "total_gain": 0.245, "total_cover": 0.19}
 
 
@@ -22,7 +24,7 @@ def five(example: Example, scores: Scores, before: Scores | None, panels: Panels
     # How many ems the five columns would take, if the most crowded one were just full.
     ems = max((BOLD * max(map(width, written[m])) + 1.1) / share for m, share in SHARES.items())
     room = WIDTH - panels.names
-    size = min(0.7 * panels.line, 24, room / ems)
+    size = min(0.7 * panels.line, 24, (room - PADDING) / ems)
     stacked = panels.line >= 34  # a star then stands over an old value, and not beside it
 
     def cells(metric: str) -> Iterator[Markup]:
@@ -54,4 +56,4 @@ def five(example: Example, scores: Scores, before: Scores | None, panels: Panels
     widths = [tag("col", style=f"--share:{share}") for share in SHARES.values()]
     numbers = table("xt-scores", ["feature", *scores], lines, [tag("col"), *widths])
     kind = classes("xt-five", "xt-stacked" if stacked else None)
-    return tag("div", numbers, class_=kind, style=f"--ems:{ems:.0f}")
+    return tag("div", numbers, class_=kind, style=f"--ems:{ceil(ems)}")
