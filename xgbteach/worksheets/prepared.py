@@ -1,35 +1,40 @@
 """An instructor's table, cut down to a few columns and to labels that a calculator manages."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
 import xgboost as xgb
 
+from ..core.columns import LARGEST, only_names_rows
 from ..core.example import ROWS, train
 from ..core.metrics import stored_scores
 from ..draw.text import magnitude, plain
-from ..tables.columns import is_text, rows_with_a
-from ..tables.features import choose_features
-from ..tables.target import require_variety
+from ..tables.columns import find_column, find_target, is_text, rows_with_a
 
 FEATURES = 3  # on a sheet
 STUDIED = 2000  # the rows by which they are chosen
+READS_AS_A_TEST = re.compile(r"^blank$|^not | or ")  # after the "is" of a split
 
 
-@dataclass(frozen=True)
-class Prepared:
-    table: pd.DataFrame  # the target is its last column
-    start: float  # a round number near the mean label
-    note: str  # what was done to the labels
-
-
-def prepare(table: pd.DataFrame, target: str) -> Prepared:
-    table = rows_with_a(target, table)
+def prepare(
+    table: pd.DataFrame, target: str | None, keep: Collection[str], drop: Collection[str]
+) -> tuple[pd.DataFrame, float, str]:
+    """The features and the labels, a round first prediction, and what was done to the labels."""
+    target = find_target(table, target)
+    keep, drop = ({find_column(table, name) for name in names} for names in (keep, drop))
+    if target in keep | drop or keep & drop:
+        raise ValueError("A column can be only one of the --target, a --keep and a --drop.")
+    names = _candidates(table.drop(columns=[target, *drop]), keep)  # while a count has no gaps
+    if not names:
+        raise ValueError(f"No column is left to predict {target!r} from.")
+    table = rows_with_a(target, table[[*names, target]])
     if len(table) < ROWS[0]:
         raise ValueError(f"A worksheet needs at least {ROWS[0]} rows that have a {target!r}.")
     labels = table[target]
-    require_variety(labels)
+    if labels.nunique() < 2:
+        raise ValueError(f"Every row has the same {target!r}, so there is nothing to predict.")
 
     if labels.dtype.kind in "iuf" and set(labels) != {0, 1}:
         labels, start, note = _rounded(labels.astype(float))
@@ -42,7 +47,9 @@ def prepare(table: pd.DataFrame, target: str) -> Prepared:
             f"A worksheet's target is a number or two labels, and {target!r} is neither: "
             "pick another --target."
         )
-    return Prepared(table[_best_features(table, target, y)].join(labels), start, note)
+    features = _best_features(table[names], y, keep)
+    print(f"The sheets predict {target} from {', '.join(features)}. {note}".strip())
+    return features.join(labels), start, note
 
 
 def _rounded(labels: pd.Series) -> tuple[pd.Series, float, str]:
@@ -70,19 +77,52 @@ def _rounded(labels: pd.Series) -> tuple[pd.Series, float, str]:
     return rounded, start, note
 
 
-def _best_features(table: pd.DataFrame, target: str, y: np.ndarray) -> list[str]:
-    """Those that gain most, among the columns that are no identifiers, names or dates."""
-    features = choose_features(table, target, keep=(), drop=())
+def _candidates(table: pd.DataFrame, keep: Collection[str]) -> list[str]:
+    """The columns that may go on a sheet. The terminal names each other one, with the reason."""
+    if len(keep) > FEATURES:
+        raise ValueError(f"A sheet has room for {FEATURES} columns, and --keep names {len(keep)}.")
     usable = []
-    for place, name in enumerate(features.names):
-        names_each_row = is_text(table[name]) and table[name].nunique() > len(table) / 2
-        if place not in features.dates and name not in features.unnamed and not names_each_row:
-            usable.append(place)
-    if not usable:
-        raise ValueError(f"No column is left to predict {target!r} from: only names, ids or dates.")
+    for name, column in table.items():
+        is_date = column.dtype.kind == "M"
+        if not column.count() or not (is_text(column) or column.dtype.kind in "iufbM"):
+            reason = "holds no numbers, words or dates"
+        elif column.dtype.kind in "iuf" and column[np.isfinite(column)].abs().gt(LARGEST).any():
+            reason = f"holds a number past {LARGEST:g}"
+        elif name not in keep and only_names_rows(column.astype("category") if is_date else column):
+            reason = "only names the rows (--keep overrules this)"
+        else:
+            usable.append(name)
+            continue
+        if name in keep:
+            raise ValueError(f"{name!r} cannot be kept: it {reason}.")
+        print(f"Left out {name!r}: it {reason}.")
+    return usable
 
+
+def _best_features(table: pd.DataFrame, y: np.ndarray, keep: Collection[str]) -> pd.DataFrame:
+    """Those to `keep`, and then those that gain most, in the table's order."""
     rows = np.random.default_rng(0).permutation(len(table))[:STUDIED]
-    matrix = xgb.DMatrix(features.X[np.ix_(rows, usable)], y[rows], nthread=1)
-    gains = stored_scores(train(matrix, 10, max_depth=2))["total_gain"]
-    best = np.argsort(-gains, kind="stable")[:FEATURES]
-    return [features.names[usable[place]] for place in sorted(best)]
+    X = np.column_stack([_numbers(column.iloc[rows]) for _, column in table.items()])
+    gains = stored_scores(train(xgb.DMatrix(X, y[rows], nthread=1), 10, max_depth=2))["total_gain"]
+    gains[table.columns.isin(keep)] = np.inf
+    best = sorted(np.argsort(-gains, kind="stable")[:FEATURES])
+    return pd.concat([_for_paper(table.iloc[:, place]) for place in best], axis=1)
+
+
+def _numbers(column: pd.Series) -> np.ndarray:
+    """A word is its place in the alphabet: split by sets, any column of many words would win."""
+    column = column.cat.codes.where(column.notna()) if is_text(column) else _for_paper(column)
+    return column.to_numpy(float, na_value=np.nan)
+
+
+def _for_paper(column: pd.Series) -> pd.Series:
+    if column.dtype.kind == "M" and column.count():
+        first = column.min().normalize()
+        days = (column - first) / pd.Timedelta(days=1)
+        return days.rename(f"{column.name} (days after {first:%Y-%m-%d})")
+    return column.map(_unmistakable, na_action="ignore") if is_text(column) else column
+
+
+def _unmistakable(word: str) -> str:
+    word = " ".join(word.split())
+    return f"“{word}”" if READS_AS_A_TEST.search(word) else word

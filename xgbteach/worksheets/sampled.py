@@ -1,23 +1,19 @@
 """Some rows of an instructor's table for each sheet."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
+from ..core.columns import Column
 from ..core.example import Example
 from ..core.trace import Model
-from ..draw.text import num
-from .prepared import Prepared
+from ..draw.text import cells, num
+from .sheet import Sheet
 
 ROWS = [7, 8, 9, 10]  # on a sheet
 PATIENCE = 100  # draws in a row that give no new sheet, before the next demand is tried
-
-
-@dataclass(frozen=True)
-class Variant:
-    model: Model
-    relabelled: bool = False  # whether some of its labels were changed
 
 
 @dataclass(frozen=True)
@@ -38,7 +34,7 @@ DEMANDS = [
 ]
 
 
-def sampled_variants(prepared: Prepared, seed: int) -> Iterator[Variant]:
+def sampled_sheets(table: pd.DataFrame, start: float, seed: int) -> Iterator[Sheet]:
     """No two have the same answers. They end when the table gives no more."""
     rng = np.random.default_rng(seed)
     seen_answers, seen_tops = set(), set()
@@ -46,7 +42,7 @@ def sampled_variants(prepared: Prepared, seed: int) -> Iterator[Variant]:
         misses = 0
         while misses < PATIENCE:
             misses += 1
-            model = _draw(prepared, demand.relabelled, rng)
+            model = _draw(table, start, demand.relabelled, rng)
             if model is None or not _meets(model, demand):
                 continue
             top = num(model.roots[0].gain)
@@ -56,23 +52,31 @@ def sampled_variants(prepared: Prepared, seed: int) -> Iterator[Variant]:
             seen_answers.add(answers)
             seen_tops.add(top)
             misses = 0
-            yield Variant(model, demand.relabelled > 0)
+            yield Sheet(model, demand.relabelled > 0)
 
 
-def _draw(prepared: Prepared, relabelled: int, rng: np.random.Generator) -> Model | None:
-    table = prepared.table
+def _draw(table: pd.DataFrame, start: float, swaps: int, rng: np.random.Generator) -> Model | None:
     target = table.columns[-1]
     size = min(int(rng.choice(ROWS)), len(table))
     chosen = np.sort(rng.choice(len(table), size, replace=False))
     labels_from = chosen.copy()
-    labels_from[rng.choice(size, relabelled, replace=False)] = rng.choice(len(table), relabelled)
+    labels_from[rng.choice(size, swaps, replace=False)] = rng.choice(len(table), swaps)
 
     rows = table.iloc[chosen].reset_index(drop=True)
     rows[target] = table[target].iloc[labels_from].reset_index(drop=True)
     if rows[target].nunique() < 2:
         return None
     depth = int(rng.integers(2, 4))
-    return Model(Example(rows, target, base_score=prepared.start, eta=1, max_depth=depth))
+    example = Example(rows, target, base_score=start, eta=1, max_depth=depth)
+    example.columns = [c if c.words else _as_printed(c) for c in example.columns]
+    return Model(example)
+
+
+def _as_printed(column: Column) -> Column:
+    """The numbers as a student reads them. They keep their order and their ties."""
+    texts = [text.replace("−", "-").replace("blank", "nan") for text in cells(column)]
+    read = replace(column, values=np.array(texts, float))
+    return read if cells(read) == cells(column) else _as_printed(read)
 
 
 def _meets(model: Model, demand: Demand) -> bool:
