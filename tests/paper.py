@@ -34,6 +34,7 @@ def read_test(text, names, rows):
         if test.startswith("<"):
             yes = {c for c in cells - {"blank"} if number(c) < number(test[1:])}
             readings.append((feature, yes))
+            continue
         for size in range(1, len(cells) + 1):
             for some in map(set, combinations(cells, size)):
                 if _lists(test, some):
@@ -79,9 +80,9 @@ def solve(sheet):
         groups += sides
 
         gain = sum(map(score, sides)) - score(group)
-        if splits:  # only the top gain is left out
+        if splits:  # the sheet gives each gain but the top one, as XGBoost stored it in float32
             shown = lines[-2].removeprefix("gain ")
-            assert abs(number(shown) - gain) <= half_a_digit(shown) + gain / 1000
+            assert abs(number(shown) - gain) <= half_a_digit(shown) + sum(map(score, sides)) / 1000
             gain = number(shown)
         splits.append((feature, gain, number(lines[-1].rpartition(" ")[2])))
     return names, splits

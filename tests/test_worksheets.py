@@ -151,8 +151,9 @@ def varied(seed):
     table = pd.DataFrame({name: kinds[kind] for name, kind in zip(names, picked)})
     y = table.rank(pct=True).sum(axis=1) + rng.normal(size=size) / 3
     table = table.mask(rng.random(table.shape) < rng.choice([0, 0.25], 3))
-    targets = [y * 1e6, y / 1e4, 3000 + 9 * y, y.round(), np.where(y > y.median(), "up", "down")]
-    return table.assign(y=targets[seed // 2 % len(targets)])
+    if seed % 12 == 11:
+        return table.assign(y=np.where(y > y.median(), "up", "down"))
+    return table.assign(y=[y * 1e6, y / 1e4, 3000 + 9 * y, 450 * y, (3 * y).round()][rng.choice(5)])
 
 
 def assert_the_paper_gives_the_key(folder):
@@ -175,10 +176,9 @@ def rounds_to(value, text):
     return abs(value - paper.number(text)) <= min(half, paper.half_a_digit(text)) + 2e-6
 
 
-@pytest.mark.xfail(reason="a tree cuts long names", raises=AssertionError)
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(25))
 def test_the_paper_alone_gives_the_key(tmp_path, seed):
-    assert len(sheets_of(varied(seed), tmp_path, count=50)) == 50
+    assert len(sheets_of(varied(seed), tmp_path, count=20)) == 20
     assert_the_paper_gives_the_key(tmp_path)
 
 
@@ -205,18 +205,21 @@ TABLES = {
     "two labels": lambda: xt.flats().table.assign(price=["low", "high", "high"] * 4),
     "four rows": lambda: pd.DataFrame({"x": [2, 3, 5, 7], "y": [0.001, 0.009, -0.004, 0.006]}),
     "measurements": measurements,
+    "large gains": lambda: xt.flats().table.assign(price=[11, 987, 43, 969, 5, 902] * 2),
 }
-# The fingerprint of the rows and the key of twelve sheets, as the release before printed them.
+# The fingerprint of the rows and the trees of twelve sheets, as they were first released.
 RELEASED_SETS = {
-    "flats": "7f62ff6fa39f",
-    "two labels": "ac75ebd33d3b",
-    "four rows": "1d19dbc2856e",
-    "measurements": "41c948aefe29",
+    "flats": "9402d0a714d9",
+    "two labels": "cea0dd40a39b",
+    "four rows": "052f0a53809d",
+    "measurements": "1ff964b951c3",
+    "large gains": "833c2a62ea55",
 }
 
 
 def fingerprint(sheets, folder):
-    text = f"{list(map(paper.printed_table, sheets))}{(folder / 'answers.csv').read_text('utf-8')}"
+    trees = pd.read_csv(folder / "answers.csv").filter(regex="^(weight|total_cover)")
+    text = str([*map(paper.printed_table, sheets), trees.to_numpy(int).tolist()])
     return sha256(text.encode()).hexdigest()[:12]
 
 
@@ -259,7 +262,6 @@ def test_keep_and_drop_overrule_the_choice(tmp_path, capsys):
     assert "No." not in heads(sheets_of(pupils(), tmp_path, "--force"))
 
     for options, message in [
-        ("--keep empty", "cannot be kept"),
         ("--keep No. --keep born --keep pupil --keep noise", "room for 3"),
         ("--keep noise --drop noise", "only one of"),
         ("--drop grade", "only one of"),
@@ -338,6 +340,22 @@ def test_a_page_for_each_student_and_one_for_the_key(offline, folder, tmp_path):
             offline.goto((place / f"{name}.html").as_uri())
             pages = PdfReader(io.BytesIO(offline.pdf(format=size))).pages
             assert len(pages) == wanted, name
+
+
+CUT_OR_TINY = """() => [...document.querySelectorAll(".given :is(th, td, text)")].filter(one => {
+    const box = one.getBoundingClientRect(), scale = one.getScreenCTM?.().a;
+    const isCut = scale ? scale < 0.79 : one.scrollWidth > one.clientWidth + 1;
+    return isCut || box.left < 0 || box.right > innerWidth;
+}).map(one => one.textContent)"""
+
+
+def test_long_words_are_whole_and_legible_on_paper(offline, tmp_path):
+    offline.set_viewport_size({"width": 688, "height": 900})  # A4, inside its margins
+    offline.emulate_media(media="print")
+    for seed in (0, 2):
+        sheets_of(varied(seed), tmp_path, "--force", count=6)
+        offline.goto((tmp_path / "worksheets.html").as_uri())
+        assert offline.evaluate(CUT_OR_TINY) == []
 
 
 @pytest.mark.parametrize(

@@ -43,10 +43,7 @@ def prepare(
         start, note = 0.5, ""
         y = pd.factorize(labels, sort=True)[0]
     else:
-        raise ValueError(
-            f"A worksheet's target is a number or two labels, and {target!r} is neither: "
-            "pick another --target."
-        )
+        raise ValueError(f"{target!r} is not a number or two labels: pick another --target.")
     features = _best_features(table[names], y, keep)
     print(f"The sheets predict {target} from {', '.join(features)}. {note}".strip())
     return features.join(labels), start, note
@@ -60,9 +57,7 @@ def _rounded(labels: pd.Series) -> tuple[pd.Series, float, str]:
     unit, decimals = 10.0**unit_power, 2 - (power - unit_power)
 
     rounded = (labels / unit).round(decimals)
-    changes = []
-    if unit != 1:
-        changes.append(f"in units of {plain(unit)}")
+    changes = [] if unit == 1 else [f"in units of {plain(unit)}"]
     if not np.allclose(rounded, labels / unit, rtol=1e-12, atol=0):
         changes.append("rounded")
     note = f"{labels.name} is {', and '.join(changes)}." if changes else ""
@@ -85,17 +80,13 @@ def _candidates(table: pd.DataFrame, keep: Collection[str]) -> list[str]:
     for name, column in table.items():
         is_date = column.dtype.kind == "M"
         if not column.count() or not (is_text(column) or column.dtype.kind in "iufbM"):
-            reason = "holds no numbers, words or dates"
+            print(f"Left out {name!r}: it holds no numbers, words or dates.")
         elif column.dtype.kind in "iuf" and column[np.isfinite(column)].abs().gt(LARGEST).any():
-            reason = f"holds a number past {LARGEST:g}"
+            print(f"Left out {name!r}: it holds a number past {LARGEST:g}.")
         elif name not in keep and only_names_rows(column.astype("category") if is_date else column):
-            reason = "only names the rows (--keep overrules this)"
+            print(f"Left out {name!r}: it only names the rows. --keep overrules this.")
         else:
             usable.append(name)
-            continue
-        if name in keep:
-            raise ValueError(f"{name!r} cannot be kept: it {reason}.")
-        print(f"Left out {name!r}: it {reason}.")
     return usable
 
 

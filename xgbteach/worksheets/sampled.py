@@ -9,7 +9,7 @@ import pandas as pd
 from ..core.columns import Column
 from ..core.example import Example
 from ..core.trace import Model
-from ..draw.text import cells, num
+from ..draw.text import cells
 from .sheet import Sheet
 
 ROWS = [7, 8, 9, 10]  # on a sheet
@@ -45,8 +45,8 @@ def sampled_sheets(table: pd.DataFrame, start: float, seed: int) -> Iterator[She
             model = _draw(table, start, demand.relabelled, rng)
             if model is None or not _meets(model, demand):
                 continue
-            top = num(model.roots[0].gain)
-            answers = tuple(sorted((n.feature, num(n.gain), n.cover) for n in model.splits()))
+            top = _key(model.roots[0].gain)
+            answers = tuple(sorted((n.feature, _key(n.gain), n.cover) for n in model.splits()))
             if answers in seen_answers or (demand.own_top_gain and top in seen_tops):
                 continue
             seen_answers.add(answers)
@@ -80,9 +80,16 @@ def _as_printed(column: Column) -> Column:
 
 
 def _meets(model: Model, demand: Demand) -> bool:
-    """Also, every gain is large enough to print, and is what the printed rows give by hand."""
+    """Also, every gain is large enough to print, and is what its G and H give."""
     splits = model.splits()
     if len(splits) not in demand.splits or len({n.feature for n in splits}) < demand.features:
         return False
     worked_out = model.tree().root.splits()
-    return all(node.gain >= 0.001 and num(node.rebuilt) == num(node.gain) for node in worked_out)
+    return all(node.gain >= 0.001 and _key(node.rebuilt) == _key(node.gain) for node in worked_out)
+
+
+def _key(gain: float) -> float:
+    """Gains with one key count as the same. Printed sets rely on this rounding."""
+    if not 0.01 <= gain < 1e6:
+        return float(f"{gain:.2g}" if gain < 0.01 else f"{gain:.4g}")
+    return round(gain + 1e-6, 0 if gain >= 1000 else 2 if gain >= 100 else 3)

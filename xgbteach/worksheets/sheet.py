@@ -7,7 +7,7 @@ import numpy as np
 from ..core.formulas import gain, sums_of
 from ..core.metrics import METRICS, leaders
 from ..core.trace import Model
-from ..draw.layout import lay_out
+from ..draw.layout import Detail, lay_out
 from ..draw.node_words import sizes_of
 from ..draw.rows import label_cells
 from ..draw.text import cells, plain, printed
@@ -22,7 +22,7 @@ class Sheet:
         self.names, self.target, self.relabelled = example.names, example.target, relabelled
         self.start = plain(start)
         self.rows = list(zip(*map(cells, example.columns), label_cells(example)))
-        top, *others = lay_out(tree.root)
+        top, *others = lay_out(tree.root, detail=Detail(ems=10, lines=None, sizes=2))
         blanked = replace(top, facts=["gain ______", " · ".join(sizes_of(tree.root))])
         self.tree = tree_svg([blanked, *others], action=None, blanks=example.features_with_blanks)
 

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from ..core.metrics import METRICS
+from ..draw.markup import isolated
 from ..draw.text import num, printed
 from ..export.files import guard, write
 from ..export.page import page
@@ -46,7 +47,7 @@ def write_worksheets(
             raise ValueError(f"{key_csv} is the table itself: choose another output.")
         source += f" {sha256(table.read_bytes()).hexdigest()} {target}"
         source += "".join(map(str, sorted(reading.items())))
-        name = f"{table.stem}, {name}"
+        name = f"{isolated(table.stem)}, {name}"
     guard(sheets_page, source, force)
     guard(key_page, source, force, beside=[key_csv])
 
