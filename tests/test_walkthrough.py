@@ -11,6 +11,7 @@ from helpers import AWKWARD, soup
 from jupyter_lab import serve
 from playwright.sync_api import expect
 from pypdf import PdfReader
+from test_sums import calculated
 
 import xgbteach as xt
 from xgbteach.draw.text import num
@@ -48,11 +49,19 @@ def one_column():
     return xt.Example(pd.DataFrame({"x": [1, 2, 3, 4, None, None], "y": [0, 0, 9, 9, 9, 9]}), "y")
 
 
+def prices():
+    rng = np.random.default_rng(0)
+    names = [f"Minutes on foot to the nearest {place}" for place in ("pool", "port", "post office")]
+    table = pd.DataFrame(rng.integers(2, 60, (12, 3)), columns=names)
+    return xt.Example(table.assign(price=rng.integers(400, 1400, 12) * 1000), "price")
+
+
 ARGUMENTS = {
     "ten rows": lambda: {},
     "other seeds": lambda: {"max_depth": 6, "data_seed": 2, "label_seed": 1},
     "flats": lambda: {"example": xt.flats()},
     "one column": lambda: {"example": one_column()},
+    "prices": lambda: {"example": prices()},
     "largest": lambda: {"max_depth": 6, "example": largest()},
     "classifier": lambda: {"example": largest(objective="binary:logistic", min_child_weight=0.3)},
 }
@@ -89,13 +98,37 @@ def test_the_story_is_told_in_order():
     assert [int(point["data-row"]) for point in slides[-1].select(".xt-ringed")] == [row]
 
 
+@pytest.mark.parametrize(
+    ("columns", "finding"),
+    [
+        ({"a": [1, 2, 3, 4]}, "only one feature"),
+        ({"a": [1, 1, 2, 2], "b": [7] * 4}, "another feature above a."),
+        ({"a": [1, 1, 2, 2], "b": [1, 1, 1, 2]}, "another feature above a."),  # a tie on weight
+    ],
+)
+def test_the_metrics_are_said_to_disagree_only_if_none_leads_them_all(columns, finding):
+    example = xt.Example(pd.DataFrame(columns | {"y": [0, 0, 9, 12]}), "y", reg_lambda=0)
+    assert finding in soup(xt.walkthrough(example=example)).select_one(".xt-answer").text
+
+
+@pytest.mark.parametrize("case", ["prices", "largest"])
+def test_the_slide_that_asks_for_G_shows_numbers_that_give_it(case):
+    step = soup(xt.walkthrough(**ARGUMENTS[case]())).select(".xt-step")[3]
+    asked, revealed = step.select(".xt-slide")
+    for terms, card in zip(
+        asked.select(".xt-card small"), revealed.select(".xt-card"), strict=True
+    ):
+        G = re.search(r"G = (\S+),", card.text)[1]
+        assert calculated(terms.text.partition(":")[2]) == pytest.approx(calculated(G), abs=6)
+
+
 def test_a_tree_without_a_split_still_makes_a_class():
     page = soup(xt.walkthrough(3, 168, 168))
     assert {leader.text for leader in page.select_one(".xt-slide").select(".xt-leader")} == {"none"}
     assert len(page.select(".xt-step")) == 4 and "G²" not in page.text
 
 
-@pytest.mark.parametrize("case", ["ten rows", "flats", "largest", "classifier"])
+@pytest.mark.parametrize("case", ["ten rows", "prices", "largest", "classifier"])
 def test_every_slide_fits_the_window(offline, tmp_path, case):
     figure = xt.walkthrough(**ARGUMENTS[case](), fill_page=True)
     offline.goto(page_of(tmp_path / "deck.html", figure))
@@ -104,6 +137,7 @@ def test_every_slide_fits_the_window(offline, tmp_path, case):
         "y": 0,
         **offline.viewport_size,
     }
+    assert "…" not in "".join(offline.locator(".xt-slide :is(p, li, th)").all_text_contents())
     for _ in range(offline.locator(".xt-slide").count()):
         assert offline.evaluate(OVERFLOWING) == []
         offline.keyboard.press("Space")
@@ -125,6 +159,14 @@ def test_keys_and_paper(offline, tmp_path):
     offline.get_by_role("button", name="Back").click()
     offline.keyboard.press("Space")
     assert shown(offline) == 1
+    offline.reload()
+    expect(offline.locator(".xt-filling")).to_be_focused()
+    assert shown(offline) == 1
+    offline.evaluate("document.body.insertAdjacentHTML('beforeend', '<a href=#>Behind</a>')")
+    for key in ["Tab"] * 7 + ["Shift+Tab"] * 3:
+        offline.keyboard.press(key)
+        expect(offline.locator(".xt-deck:focus-within")).to_have_count(1)
+    expect(offline.get_by_role("button", name="Full screen")).to_be_focused()
 
     text = " ".join(page.extract_text() for page in PdfReader(io.BytesIO(offline.pdf())).pages)
     assert re.findall(r"(\d+) of 15", text) == [str(step) for step in range(1, 16)]
@@ -152,7 +194,7 @@ def test_without_solutions_it_asks_every_question_and_answers_none(offline, tmp_
     assert len(re.findall(r"\d+ of 15", text)) == 15
 
 
-def test_no_key_reaches_the_notebook_while_the_deck_has_focus(page, tmp_path):
+def test_only_ctrl_s_reaches_the_notebook_while_the_deck_has_focus(page, tmp_path):
     cells = "jupyterapp.shell.currentWidget.content.widgets.map((cell) => cell.model.type)"
     with serve(tmp_path) as server:
         server.run(page, "walkthrough.ipynb")
@@ -167,6 +209,10 @@ def test_no_key_reaches_the_notebook_while_the_deck_has_focus(page, tmp_path):
             for key in ["Space", "Enter", "ArrowRight", "ArrowDown", "ArrowDown", "ArrowUp"]:
                 page.keyboard.press(key)
             assert (page.evaluate(cells), shown(page)) == (before, 4), app
+            with page.expect_response(
+                lambda response: response.request.method == "PUT" and ".ipynb" in response.url
+            ):
+                page.keyboard.press("Control+s")
 
             page.locator(".jp-MarkdownCell").last.click(position={"x": 20, "y": 10})
             page.keyboard.press("b")

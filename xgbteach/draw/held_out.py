@@ -20,9 +20,9 @@ def held_out_sum(
 
     `G` and `w` are of the left side, the right side and the parent. `kinds` style the two sides.
     """
-    sides = (tag("span", "{} × {}", class_=kind) for kind in kinds)
-    formula = Markup(" − ").join(["{} × {}", *sides])
-    numbers = [G[2], w[2], G[0], w[0], G[1], w[1]]
+    left, right = (tag("span", "{} × {}", class_=kind) for kind in kinds)
+    formula = "−" + left + " − " + right + " + {} × {}"
+    numbers = [number for pair in zip(G, w) for number in pair]
     if num(k) != "1":
         formula, numbers = "{} × [" + formula + "]", [k, *numbers]
     line = worked(formula, *numbers, result=gain)

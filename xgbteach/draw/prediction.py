@@ -6,8 +6,8 @@ import numpy as np
 from markupsafe import Markup
 
 from ..core.objectives import LOGISTIC, Objective
-from .markup import html, tag
-from .sums import worked
+from .markup import html
+from .sums import added_up
 from .text import num
 from .working import sum_line, verdict
 
@@ -21,8 +21,7 @@ def prediction_sum(
     kind: str | None = None,
 ) -> Markup:
     """`stored` is what `predict` says, and `kind` styles the terms."""
-    added = tag("span", (" − {}" if term < 0 else " + {}" for term in terms), class_=kind)
-    line = worked("{}" + added, start, *map(abs, terms), result=total)
+    line = added_up(start, terms, total, kind)
     margin = html("<span>{} = {}</span>", objective.trees_add_up_to, line.markup())
     prediction = float(objective.prediction(np.float32(total)))
     check = verdict(html("<code>predict</code> says"), stored, prediction)

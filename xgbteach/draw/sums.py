@@ -1,7 +1,7 @@
 """Sums that a calculator confirms: one formula is both printed and worked out."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
@@ -58,6 +58,12 @@ def worked(formula: str, *values: float, result: float, notation: Notation | Non
         for value, brackets in zip(values, bracketed, strict=True)
     ]
     return Sum(escape(formula).format(*numbers), sign, usual.spell(result), used)
+
+
+def added_up(first: float, more: Sequence[float], result: float, kind: str | None = None) -> Sum:
+    """Such as `1 − 2 + 3 = 2`. `kind` styles all but the first term."""
+    rest = tag("span", (" − {}" if term < 0 else " + {}" for term in more), class_=kind)
+    return worked("{}" + rest, first, *map(abs, more), result=result)
 
 
 def _typed(value: float, extra: int) -> Decimal:

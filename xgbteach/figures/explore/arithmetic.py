@@ -77,8 +77,8 @@ def _held_out_working(study: TracedModel, at: int) -> Markup:
     gain = float(held.gain[at])
     working = sum_line(tag("span", "held-out gain ="), held_out_sum(held.k, G, w, gain))
     source = (
-        "Each product is a G of the held-out rows times a stored step: first both sides together, "
-        f"then each side. In training, this split gained {num(study.node(at).gain)}."
+        "Each product is a G of the held-out rows times a stored step: first each side, "
+        f"then both together. In training, this split gained {num(study.node(at).gain)}."
     )
     if num(held.k) != "1":
         source += f" The factor {num(held.k)} scales the held-out rows to the training rows."

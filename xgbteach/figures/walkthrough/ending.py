@@ -6,8 +6,8 @@ from markupsafe import Markup
 from ...core.example import Example
 from ...core.metrics import METRICS, Scores, leading, stored_scores
 from ...core.trace import Model, Tree
-from ...draw.markup import html, tag
-from ...draw.text import cells, shortened
+from ...draw.markup import html, isolated, tag
+from ...draw.text import cells
 from ..what_if import effect
 from . import pictures
 from .deck import Step
@@ -26,13 +26,12 @@ def what_if(tree: Tree, scores: Scores) -> Step:
         plot = pictures.plot_with_ring(shown, pictures.axes(tree.root, new_tree.root), row)
         return [plot, pictures.whole(shown, room=380), _standings(example, scores, now)]
 
-    old, new = (shortened(cells(rows.label)[row], 8) for rows in (example, others[row]))
-    names = [shortened(name, 12) for name in example.names]
+    old, new = (isolated(cells(rows.label)[row]) for rows in (example, others[row]))
     return Step(
         "What if?",
         html(
             "What if the row in the ring had {} = <b>{}</b>, and not {}?",
-            shortened(example.target, 12),
+            isolated(example.target),
             new,
             old,
         ),
@@ -40,7 +39,7 @@ def what_if(tree: Tree, scores: Scores) -> Step:
         stage(new_tree, new_scores),
         html(
             "<p><b>{}</b></p><p>An importance describes one model, trained on one set of rows.</p>",
-            effect(names, scores, new_scores),
+            effect(example.names, scores, new_scores),
         ),
         f"We changed each row in turn, and this one, row {row}, had the largest effect. "
         "In the lab of lesson 1 the class can change any row themselves.",
@@ -54,8 +53,7 @@ def _standings(example: Example, before: Scores, now: Scores) -> Markup:
         is_new = leading(values) != leading(before[metric])
         first = leader(example.names, values)
         lines.append(tag("p", tag("span", metric), first, class_="xt-changed" if is_new else None))
-    size = max(0.7, pictures.type_size(6 + max(map(pictures.ems, example.names)), 11))
-    return tag("div", lines, class_="xt-standings", style=f"--fit:{size:.2f}")
+    return tag("div", lines, class_="xt-standings")
 
 
 def _with_other_label(example: Example, row: int) -> Example:

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 from markupsafe import Markup
 
 from ...core.nodes import Node
 from ...core.objectives import LOGISTIC
 from ...core.search import cuts
 from ...core.trace import Tree
-from ...draw.markup import html, tag
+from ...draw.markup import Content, html, tag
 from ...draw.rows import g_and_h
+from ...draw.sums import added_up
 from ...draw.text import count, num
 from ...draw.working import gain_sum, gain_sums, penalty_text, split_name, sum_line
 from ..stopping import all_leaves, leaf_reasons, no_split_note
@@ -66,20 +68,26 @@ def _tried(tree: Tree, node: Node) -> str:
     return f"min_child_weight forbids the best cut. XGBoost tried the {allowed} that it allows"
 
 
-def _sums_line(node: Node) -> Markup:
-    return html("<b>G</b> = {}, <b>H</b> = {}", num(node.G), num(node.H))
-
-
 def sums(tree: Tree) -> Step:
-    unknown = html("<b>G</b> = {}, <b>H</b> = {}", UNKNOWN, UNKNOWN)
+    def lines(node: Node, revealed: bool) -> list[Markup]:
+        rows = [row for side in node.children for row in tree.members[side.id]]
+        g = tree.g[rows if node is tree.root else tree.members[node.id]].tolist()
+        what = "each bar"
+        if len(g) > pictures.MOST_ROWS:
+            what, g = "all bars up, and all down", [sum(np.maximum(g, 0)), sum(np.minimum(g, 0))]
+        terms = added_up(g[0], g[1:], node.G).left
+        G, H = (num(value) if revealed else UNKNOWN for value in (node.G, node.H))
+        return [html("<small>{}:<br/>{}</small>", what, terms), _sums_line(G, H)]
+
     return Step(
         TOPIC,
         html(
             "Each bar is one row's error. <b>G</b> adds up a group's g, and <b>H</b> adds up its "
-            "h. What are they?"
+            "h, which is {} for each row. What are they?",
+            num(tree.h[0]),
         ),
-        pictures.groups(tree, lambda _: [unknown]),
-        pictures.groups(tree, lambda node: [_sums_line(node)]),
+        pictures.groups(tree, lambda node: lines(node, False)),
+        pictures.groups(tree, lambda node: lines(node, True)),
         html(
             "<p>Errors that point the same way make G large, and one step can correct them all. "
             "Opposite errors cancel. H is also called <b>cover</b>.</p>"
@@ -89,34 +97,34 @@ def sums(tree: Tree) -> Step:
     )
 
 
-def scores(tree: Tree) -> Step:
-    root, settings = tree.root, tree.settings
+def _sums_line(G: Content, H: Content) -> Markup:
+    return html("<b>G</b> = {}, <b>H</b> = {}", G, H)
 
-    nodes = [*root.children, root]
+
+def scores(tree: Tree) -> Step:
+    settings, nodes = tree.settings, [*tree.root.children, tree.root]
     own, gain = gain_sums([node.sums for node in nodes], settings)
 
-    def worked(node: Node, revealed: bool) -> list[Markup]:
+    def lines(node: Node, revealed: bool) -> list[Markup]:
         line = own[nodes.index(node)]
-        return [
-            _sums_line(node),
-            line.markup() if revealed else html("{} = {}", line.left, UNKNOWN),
-        ]
+        result = html("{} <b>{}</b>", line.sign, line.result) if revealed else ["= ", UNKNOWN]
+        return [_sums_line(num(node.G), num(node.H)), html("{} <span>{}</span>", line.left, result)]
 
     return Step(
         TOPIC,
         html(
-            "A group's <b>score</b> is G² ÷ (H + λ). Here {}. "
+            "A group's <b>similarity score</b> is G² ÷ (H + λ). Here {}. "
             "Do the rows score more apart, or together?",
             penalty_text(settings),
         ),
-        pictures.groups(tree, lambda node: worked(node, False)),
-        pictures.groups(tree, lambda node: worked(node, True), signs=True),
+        pictures.groups(tree, lambda node: lines(node, False)),
+        pictures.groups(tree, lambda node: lines(node, True), signs=True),
         sum_line(
             html("<span>Apart. The difference is the split's <b>gain</b>:</span>"),
             tag("span", gain.markup()),
         ),
         "The square makes errors of either sign count. λ is reg_lambda: it makes a small group "
-        "count less. Lesson 2 shows why the score has this form.",
+        "count less. Lesson 2 shows why the similarity score has this form.",
     )
 
 
@@ -127,7 +135,7 @@ def later_splits(tree: Tree) -> Iterator[Step]:
         left, right = node.children
         yield Step(
             TOPIC,
-            f"Each side can split again. Where would you cut these {node.rows} rows?",
+            f"A side can split again. Where would you cut these {node.rows} rows?",
             [pictures.plot(tree, node, made, lit=True), pictures.growing(tree, made, node)],
             [pictures.plot(tree, node, now, lit=True), pictures.growing(tree, now, node)],
             sum_line(gain_sum(left.sums, right.sums, tree.settings)),
@@ -158,6 +166,6 @@ def finished(tree: Tree) -> Step:
         before,
         after,
         tag("p", answer),
-        f"A leaf's value is {num(tree.settings.eta)} × −G ÷ (H + λ), and is the step that its "
-        "rows take. The five importances use only the splits, and never the leaves.",
+        f"A leaf's value is {num(tree.settings.eta)} × −G ÷ (H + λ), with "
+        f"{penalty_text(tree.settings)}. The five importances use the splits, never the leaves.",
     )

@@ -10,12 +10,11 @@ from ...core.metrics import METRICS, Metric, Scores, leaders, leading
 from ...core.nodes import Node
 from ...core.trace import Tree
 from ...draw.colours import chip, tint
-from ...draw.markup import Content, html, tag
+from ...draw.markup import Content, html, isolated, tag
 from ...draw.node_words import condition
 from ...draw.scores import STAR, bar, scores_table, who_leads
-from ...draw.text import count, joined, num, shortened
+from ...draw.text import count, joined, num
 from ...draw.working import metric_sum, terms_of
-from . import pictures
 from .deck import Step
 from .growth import UNKNOWN
 
@@ -27,18 +26,20 @@ NOTES = {  # in an order in which each metric builds on the one before
     "total_gain": "This is the ranking that is most often advised. Lesson 4 shows when it fails.",
     "gain": "This is total_gain ÷ weight. feature_importances_ reports it, rescaled.",
 }
-MOST_BARS, MOST_BOXES = 4, 4  # for one metric, and for one feature
-STAGE_WIDTH, STAGE_HEIGHT = 42, 15  # ems
+MOST_BARS = 4  # for one metric
 
 
 def opening(tree: Tree, scores: Scores) -> Step:
     example = tree.example
     if not tree.root.children:
         finding = "Here all five are 0."
-    elif len({tuple(leaders(values)) for values in scores.values()}) > 1:
-        finding = html("<b>They disagree.</b>")
+    elif len(example.columns) == 1:
+        finding = "Here there is only one feature to rank."
+    elif always := np.flatnonzero(np.all([leaders(v) for v in scores.values()], axis=0)).tolist():
+        who = joined(chip(feature, example.names[feature]) for feature in always)
+        finding = html("Here none of them puts another feature above {}.", who)
     else:
-        finding = "Here they agree on the first place."
+        finding = html("<b>They disagree.</b>")
     return Step(
         "Five importances",
         html('<span class="xt-title">Which feature matters most?</span>'),
@@ -46,7 +47,7 @@ def opening(tree: Tree, scores: Scores) -> Step:
         None,
         html(
             "<p>One tree learned to predict {} from {}.</p><p>XGBoost has five answers. {}</p>",
-            shortened(example.target, 14),
+            isolated(example.target),
             count(len(example), "row"),
             finding,
         ),
@@ -78,14 +79,10 @@ def _five_answers(names: Sequence[str], scores: Scores) -> Markup:
         content = [tag("p", metric), leader(names, values), tag("ul", bars)]
         style = tint(first[0]) if len(first) == 1 else None
         cards.append(tag("div", content, class_="xt-card", style=style))
-    winners = [name for name, times in zip(names, leads) if times]
-    longest = max(map(pictures.ems, winners or names))
-    size = max(pictures.type_size(longest, 2.9), 0.42)
-    return tag("div", cards, class_="xt-cards", style=f"--fit:{size:.2f}")
+    return tag("div", cards, class_="xt-cards")
 
 
 def one_by_one(tree: Tree, scores: Scores) -> Iterator[Step]:
-    names = [shortened(name, 14) for name in tree.example.names]
     for number, (name, note) in enumerate(NOTES.items(), 1):
         metric, values = METRICS[name], scores[name]
         question = html("A feature's <b>{}</b> {}. What is it for each?", name, metric.meaning)
@@ -99,7 +96,7 @@ def one_by_one(tree: Tree, scores: Scores) -> Iterator[Step]:
             html(
                 "<p><b>{}</b></p>"
                 '<p>This is what <code>get_score(importance_type="{}")</code> returns.</p>',
-                who_leads(names, {name: values}),
+                who_leads(tree.example.names, {name: values}),
                 name,
             ),
             note,
@@ -108,17 +105,14 @@ def one_by_one(tree: Tree, scores: Scores) -> Iterator[Step]:
 
 def _split_lists(tree: Tree, metric: Metric, values: np.ndarray | None) -> Markup:
     """Each feature's splits in a line, and the sum over them once its `values` are revealed."""
-    splits, names = tree.root.splits(), [shortened(name, 9) for name in tree.example.names]
+    splits, names = tree.root.splits(), tree.example.names
     counts = Counter(node.feature for node in splits)
-    longest = min(max(counts.values()), MOST_BOXES)
-    brief = len(counts) > 3 or longest > 2
+    brief = len(counts) > 3 or max(counts.values()) > 2
 
     lines = []
     for feature in sorted(counts):
         own = [node for node in splits if node.feature == feature]
         boxes = [_split_box(node, metric, brief, values is not None) for node in own]
-        if len(own) > MOST_BOXES:
-            boxes[MOST_BOXES - 1 :] = [tag("span", f"and {len(own) - MOST_BOXES + 1} more")]
         result = UNKNOWN if values is None else _result(splits, metric, values, feature, brief)
         line = [
             tag("p", chip(feature, names[feature])),
@@ -126,13 +120,9 @@ def _split_lists(tree: Tree, metric: Metric, values: np.ndarray | None) -> Marku
             tag("p", result, class_="xt-result"),
         ]
         lines.append(tag("div", line, style=tint(feature)))
-    if unused := [name for feature, name in enumerate(names) if feature not in counts]:
+    if unused := [isolated(name) for feature, name in enumerate(names) if feature not in counts]:
         lines.append(html('<p class="xt-soft">No split uses {}: 0.</p>', joined(unused)))
-
-    box_width, line_height = (5.5, 2.8) if brief else (10.5, 4.3)  # in ems
-    ems = max(pictures.ems(names[feature]) for feature in counts) + box_width * longest + 15
-    size = min(1.25, STAGE_WIDTH / ems, STAGE_HEIGHT / (line_height * len(lines)))
-    return tag("div", lines, class_="xt-lists", style=f"--fit:{size:.2f}")
+    return tag("div", lines, class_="xt-lists")
 
 
 def _result(
@@ -151,9 +141,8 @@ def _split_box(node: Node, metric: Metric, brief: bool, revealed: bool) -> Marku
     """The split as the tree shows it or, if `brief`, only the number that `metric` adds."""
     if brief:
         return tag("p", tag("span", num(metric.terms([node.gain], [node.cover])[0])))
-    name, test = condition(node)
     lines = {
-        "one": shortened(f"{shortened(name, 4)} {test}", 9),
+        "one": condition(node)[1],
         "gain": f"gain {num(node.gain)}",
         "cover": f"cover {num(node.cover)}",
     }
@@ -162,14 +151,11 @@ def _split_box(node: Node, metric: Metric, brief: bool, revealed: bool) -> Marku
 
 
 def verdict(tree: Tree, scores: Scores) -> Step:
-    names = [shortened(name, 12) for name in tree.example.names]
-    size = min(1, 5.2 / (len(names) + 1), 35 / (30 + max(map(pictures.ems, names))))
-    table = scores_table(names, scores)
     return Step(
         "Five importances",
         "So which feature matters most?",
         _five_answers(tree.example.names, scores),
-        tag("div", table, class_="xt-summary", style=f"--fit:{size:.2f}"),
+        tag("div", scores_table(tree.example.names, scores), class_="xt-summary"),
         html(
             "<p>Each metric asks a different question about the same splits.</p>"
             "<p><b>Always say which importance you mean.</b></p>"

@@ -10,22 +10,12 @@ from ...core.nodes import Node
 from ...core.trace import Tree
 from ...draw.layout import FONT, Box, extent, lay_out
 from ...draw.markup import Content, html, svg, tag
-from ...draw.rows import aligned, label_cells, rows_table
+from ...draw.rows import aligned, rows_table
 from ...draw.scatter import Scatter
-from ...draw.text import cells, count, width
+from ...draw.text import count, width
 from ...draw.tree import tree_svg
 
 MOST_WALKED, MOST_ROWS = 3, 12  # splits that get a step of their own, and rows in a table
-
-
-def ems(text: str) -> float:
-    """About how wide `text` is in bold."""
-    return 1.15 * width(text)
-
-
-def type_size(needed: float, room: float) -> float:
-    """The share of the usual type size at which `needed` ems fit in `room`."""
-    return min(1, room / max(needed, 1))
 
 
 def walked(tree: Tree) -> list[Node]:
@@ -44,12 +34,7 @@ def rows(tree: Tree, more: Mapping[str, Sequence[Content]]) -> Markup:
     if shown < len(example) or len(features) < len(example.columns):
         size = f"{len(example)} rows and {count(len(example.columns), 'feature')}"
         left_out = tag("p", f"Part of a table of {size}", class_="xt-soft")
-    columns = [[example.names[f] + "■", *cells(example.columns[f])] for f in features]
-    columns.append([example.target, *label_cells(example)])
-    needed = 9 + sum(min(8, max(map(ems, column))) + 1.2 for column in columns)
-    lines = shown + (2 if left_out else 1)
-    size_that_fits = min(type_size(needed, 30), 10.6 / lines)
-    return tag("div", table, left_out, class_="xt-listed", style=f"--fit:{size_that_fits:.2f}")
+    return tag("div", table, left_out, class_="xt-listed")
 
 
 def axes(*tops: Node) -> tuple[int, int]:
@@ -95,7 +80,8 @@ def growing(
         elif box.node.id in seen:
             # All alike, so that a box does not give away whether it will split.
             as_leaf, wide = replace(box.node, children=[]), round(FONT * width(size)) + 16
-            shown.append(Box(as_leaf, ["?"], [size], folded=True, width=wide, x=box.x, y=box.y))
+            unknown = Box(as_leaf, ["?"], [size], folded=True, width=wide, x=box.x)
+            shown.append(replace(unknown, y=box.y + (unknown.height - box.height) / 2))
     marked = [lit.id] if lit else []
     return tree_svg(
         shown, action=None, blanks=tree.example.features_with_blanks, lit=marked, size=extent(boxes)
@@ -136,13 +122,12 @@ def groups(tree: Tree, lines: Callable[[Node], Sequence[Markup]], signs: bool = 
 
 def _error_bars(tree: Tree, sides: Sequence[Node]) -> Markup:
     """A bar for each row's g. Every group has the same scale."""
-    wide, high, room = 220, 116, 14  # `room` is for a label above or below the bars
+    wide, high = 220, 80
     top, bottom = max(tree.g.max(), 0), min(tree.g.min(), 0)
-    scale = (high - 2 * room) / (top - bottom)
-    zero, labels = round(room + top * scale, 1), aligned(tree.g)
+    scale = high / (top - bottom)
+    zero, labels = round(top * scale, 1), aligned(tree.g)
     order = np.concatenate([tree.members[side.id] for side in sides]).tolist()
     gap = min(40, wide / len(order))
-    has_labels = len(sides) == 1 and 12 * max(width(labels[row]) for row in order) + 3 < gap
 
     marks = [tag("path", class_="xt-edge", d=f"M0 {zero}H{wide}")]
     for place, row in enumerate(order):
@@ -151,9 +136,6 @@ def _error_bars(tree: Tree, sides: Sequence[Node]) -> Markup:
         line = f"M{x:.1f} {zero}V{end:.1f}"
         thickness = f"stroke-width:{min(0.7 * gap, 15):.1f}"
         marks.append(tag("path", class_=f"xt-line {side}", d=line, style=thickness))
-        if has_labels:
-            y = end - 3 if tree.g[row] >= 0 else end + 12
-            marks.append(tag("text", labels[row], x=f"{x:.1f}", y=f"{y:.1f}", text_anchor="middle"))
     return svg(
         marks,
         viewBox=f"0 0 {wide} {high}",

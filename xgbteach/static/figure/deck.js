@@ -7,10 +7,23 @@ const DECK_KEYS = {
   b: "blank", ".": "blank", // what a clicker sends to make the screen dark
 };
 
+const [SMALLEST_FIT, TIGHT_FIT] = [0.4, 0.7]; // of the usual type size; under the second, words break
+
 behaviours.push((root, figure) => {
   root.addEventListener("painted", () => {
-    const deck = root.querySelector(".xt-deck[data-fill-page]");
-    if (!deck || figure.live) return;
+    const deck = root.querySelector(".xt-deck");
+    if (!deck) return;
+    const watcher = new ResizeObserver(() => fitStep(shownSlide(deck).parentElement));
+    watcher.observe(deck);
+    figure.closed.addEventListener("abort", () => watcher.disconnect());
+    window.addEventListener("beforeprint", () => all(deck, ".xt-step").forEach(fitStep), { signal: figure.closed });
+    if (figure.live) return;
+
+    // The tab's history keeps the slide through a reload.
+    const name = `slide of deck ${all(document, ".xt").indexOf(root)}`;
+    turnTo(deck, history.state?.[name] ?? 0);
+    deck.addEventListener("turned", ({ detail }) => history.replaceState({ ...history.state, [name]: detail }, ""));
+    if (!deck.matches("[data-fill-page]")) return;
     deck.classList.add("xt-filling");
     deck.focus({ preventScroll: true });
   }, { once: true });
@@ -30,8 +43,14 @@ behaviours.push((root, figure) => {
     const { target, shiftKey, ctrlKey, metaKey, altKey } = event;
     const deck = root.querySelector(".xt-deck");
     if (!deck || !(deck.contains(target) || deck.matches(".xt-filling"))) return;
-    event.stopPropagation();
     const key = event.key.toLowerCase();
+    if (key === "s" && (ctrlKey || metaKey)) return; // Jupyter saves
+    event.stopPropagation();
+    if (key === "tab" && !ctrlKey && deck.matches(":fullscreen, .xt-filling")) {
+      event.preventDefault();
+      const stops = [deck, ...all(deck, "button").filter((button) => button.offsetWidth)];
+      stops.at((stops.indexOf(target) + (shiftKey ? -1 : 1)) % stops.length).focus();
+    }
     const pressesButton = target.matches("button, a") && (key === " " || key === "enter");
     if (ctrlKey || metaKey || altKey || pressesButton || !(key in DECK_KEYS)) return;
     event.preventDefault();
@@ -53,8 +72,44 @@ function present(deck, move) {
     deck.querySelector("[data-deck=notes]")?.setAttribute("aria-pressed", shown);
   } else {
     const slides = all(deck, ".xt-slide");
-    const now = slides.findIndex((slide) => !slide.hidden);
-    const to = { next: now + 1, back: now - 1, first: 0, last: slides.length - 1 }[move];
-    if (slides[to]) slides.forEach((slide, i) => (slide.hidden = i !== to));
+    const now = slides.indexOf(shownSlide(deck));
+    turnTo(deck, { next: now + 1, back: now - 1, first: 0, last: slides.length - 1 }[move]);
   }
+  fitStep(shownSlide(deck).parentElement);
+}
+
+const shownSlide = (deck) => deck.querySelector(".xt-slide:not([hidden])");
+
+function turnTo(deck, to) {
+  const slides = all(deck, ".xt-slide");
+  if (!slides[to]) return;
+  slides.forEach((slide, i) => (slide.hidden = i !== to));
+  deck.dispatchEvent(new CustomEvent("turned", { detail: to }));
+}
+
+// Type shrinks until nothing spills. A question and its answer share a size, so that neither jumps.
+function fitStep(step) {
+  const slides = [...step.children];
+  const hidden = slides.map((slide) => slide.hidden);
+  for (const kind of [".xt-question", ".xt-answer", ".xt-stage"]) {
+    const parts = all(step, kind);
+    const spillsOnItsSlide = (part) => {
+      for (const slide of slides) slide.hidden = slide !== part.parentElement;
+      return spills(part);
+    };
+    for (let fit = 1; fit > SMALLEST_FIT; fit *= 0.95) {
+      for (const { style } of parts) {
+        style.setProperty("--fit", fit.toFixed(2));
+        style.overflowWrap = fit < TIGHT_FIT ? "anywhere" : "normal";
+      }
+      if (!parts.some(spillsOnItsSlide)) break;
+    }
+  }
+  slides.forEach((slide, i) => (slide.hidden = hidden[i]));
+}
+
+function spills(part) {
+  const tooWide = (box) => box.scrollWidth > box.clientWidth + 1;
+  const tooTall = part.scrollHeight > part.clientHeight + 1;
+  return tooTall || [part, ...all(part, "div, p")].some(tooWide);
 }
