@@ -10,7 +10,7 @@ from ...core.metrics import METRICS, Metric, Scores, leaders, leading
 from ...core.nodes import Node
 from ...core.trace import Tree
 from ...draw.colours import chip, tint
-from ...draw.markup import Content, html, isolated, tag
+from ...draw.markup import html, isolated, tag
 from ...draw.node_words import condition
 from ...draw.scores import STAR, bar, scores_table, who_leads
 from ...draw.text import count, joined, num
@@ -113,7 +113,11 @@ def _split_lists(tree: Tree, metric: Metric, values: np.ndarray | None) -> Marku
     for feature in sorted(counts):
         own = [node for node in splits if node.feature == feature]
         boxes = [_split_box(node, metric, brief, values is not None) for node in own]
-        result = UNKNOWN if values is None else _result(splits, metric, values, feature, brief)
+        result = UNKNOWN
+        if values is not None:
+            star = STAR if feature in leading(values) else None
+            worked = metric_sum(metric, terms_of(metric, splits, feature))
+            result = tag("b", star, worked) + bar(values[feature], values.max())
         line = [
             tag("p", chip(feature, names[feature])),
             tag("div", boxes, class_="xt-boxes"),
@@ -123,18 +127,6 @@ def _split_lists(tree: Tree, metric: Metric, values: np.ndarray | None) -> Marku
     if unused := [isolated(name) for feature, name in enumerate(names) if feature not in counts]:
         lines.append(html('<p class="xt-soft">No split uses {}: 0.</p>', joined(unused)))
     return tag("div", lines, class_="xt-lists")
-
-
-def _result(
-    splits: list[Node], metric: Metric, values: np.ndarray, feature: int, brief: bool
-) -> Content:
-    """A feature's value, with its sum written out unless there is only room to be `brief`."""
-    if brief:
-        worked = f"{'average' if metric.averages else 'sum'} = {num(values[feature])}"
-    else:
-        worked = metric_sum(metric, terms_of(metric, splits, feature))
-    star = STAR if feature in leading(values) else None
-    return [tag("b", star, worked), bar(values[feature], values.max())]
 
 
 def _split_box(node: Node, metric: Metric, brief: bool, revealed: bool) -> Markup:
