@@ -1,14 +1,17 @@
-"""Real JupyterLab in real Chromium, for the browser tests and the benchmarks."""
+"""Real JupyterLab and JupyterHub in real Chromium, for the browser tests and the benchmarks."""
 
 import json
 import os
 import re
+import secrets
 import shutil
 import socket
 import subprocess
 import sys
+import sysconfig
 import time
 from contextlib import contextmanager
+from urllib.request import ProxyHandler, Request, build_opener
 
 import nbformat
 
@@ -41,8 +44,28 @@ def chromium():
 
 
 class Server:
-    def __init__(self, folder, address, token):
-        self.folder, self.address, self.token = folder, address, token
+    """`xgbteach lab` on a free loopback port, with Jupyter's own files kept under `home`."""
+
+    def __init__(self, home, program, opens_browser=False):
+        self.home, self.program, self.opens_browser = home, program, opens_browser
+        self.folder, self.port = home / "my lessons é", free_port()
+        self.address = f"http://127.0.0.1:{self.port}"
+
+    def start(self):
+        log = self.home / "jupyter.log"
+        places = {
+            "JUPYTER_CONFIG_DIR": self.home / "config",
+            "JUPYTER_DATA_DIR": self.home / "data",
+        }
+        options = ["--port", str(self.port), "--expose-app-in-browser"]
+        options += [] if self.opens_browser else ["--no-browser"]
+        options.append("--JupyterNotebookApp.expose_app_in_browser=True")
+        self.process = launch([*self.program, self.folder, *options], log, places)
+        self.token = logged(self.process, log, rf"{self.address}\S*token=(\w+)")[1]
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait(60)
 
     def write(self, name, *cells):
         code = [nbformat.v4.new_code_cell(cell) for cell in cells]
@@ -82,36 +105,113 @@ def command(page, name, **args):
     page.evaluate(COMMAND, [name, args])
 
 
-@contextmanager
-def serve(home, start=(sys.executable, "-m", "xgbteach"), settings=SETTINGS):
-    """`xgbteach lab` on a free loopback port, with Jupyter's own files kept under `home`."""
-    for name, values in settings.items():
-        path = home / "config/lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(values))
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    folder, log = home / "my lessons é", home / "jupyter.log"
-    places = {"JUPYTER_CONFIG_DIR": home / "config", "JUPYTER_DATA_DIR": home / "data"}
-    options = ["--no-browser", "--port", str(port), "--expose-app-in-browser"]
-    options.append("--JupyterNotebookApp.expose_app_in_browser=True")
+        return probe.getsockname()[1]
+
+
+def launch(arguments, log, environment):
     with log.open("w") as output:
-        process = subprocess.Popen(
-            [*start, "lab", folder, *options],
-            env=os.environ | places,
-            cwd=home,
-            stdout=output,
-            stderr=output,
-        )
+        streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
+        return subprocess.Popen(arguments, env=os.environ | environment, cwd=log.parent, **streams)
+
+
+def until(holds, why=lambda: "", seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (result := holds()):
+        assert time.monotonic() < deadline, why()
+        time.sleep(0.05)
+    return result
+
+
+def logged(process, log, pattern):
+    def found():
+        assert process.poll() is None, log.read_text("utf-8")
+        return re.search(pattern, log.read_text("utf-8"))
+
+    return until(found, lambda: log.read_text("utf-8"))
+
+
+def write_settings(config, settings=SETTINGS):
+    for name, values in settings.items():
+        path = config / "lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(values))
+
+
+@contextmanager
+def serve(home, start=(sys.executable, "-m", "xgbteach"), settings=SETTINGS):
+    write_settings(home / "config", settings)
+    server = Server(home, [*start, "lab"])
     try:
-        deadline = time.monotonic() + 90
-        while not (
-            url := re.search(r"(http://127.0.0.1:\d+)\S*token=(\w+)", log.read_text("utf-8"))
-        ):
-            assert process.poll() is None and time.monotonic() < deadline, log.read_text("utf-8")
-            time.sleep(0.2)
-        yield Server(folder, *url.groups())
+        server.start()
+        yield server
     finally:
-        process.terminate()
-        process.wait(60)
+        server.stop()
+
+
+class Hub:
+    """A real JupyterHub, whose every port is on loopback. Students' homes are under `home`."""
+
+    def __init__(self, home):
+        self.home, self.password, self.token = home, secrets.token_hex(), secrets.token_hex()
+        self.address = f"http://127.0.0.1:{free_port()}"
+
+    def config(self):
+        scopes = ["admin:users", "admin:servers", "access:servers"]
+        return {
+            "Spawner": {
+                "cmd": ["xgbteach", "lab"],  # the one line of docs/teaching.md
+                "args": ["--LabApp.expose_app_in_browser=True"],
+                "env_keep": ["PATH", "PYTHONPATH", "OMP_NUM_THREADS"],
+                "http_timeout": 120,
+            },
+            "SimpleLocalProcessSpawner": {"home_dir_template": f"{self.home}/{{username}}"},
+            "DummyAuthenticator": {"password": self.password, "allow_all": True},
+            "ConfigurableHTTPProxy": {"api_url": f"http://127.0.0.1:{free_port()}"},
+            "JupyterHub": {
+                "authenticator_class": "dummy",
+                "spawner_class": "simple",
+                "bind_url": self.address,
+                "hub_bind_url": f"http://127.0.0.1:{free_port()}",
+                "services": [{"name": "teacher", "api_token": self.token}],
+                "load_roles": [{"name": "teacher", "services": ["teacher"], "scopes": scopes}],
+            },
+        }
+
+    def ask(self, method, path, body=None):
+        data = None if body is None else json.dumps(body).encode()
+        headers = {"Authorization": f"token {self.token}"}
+        request = Request(f"{self.address}/{path}", data, headers, method=method)
+        with build_opener(ProxyHandler({})).open(request, timeout=120) as reply:
+            return json.loads(reply.read() or "null")
+
+    def enrol(self, student):
+        write_settings(self.home / student / ".jupyter")
+        self.ask("POST", f"hub/api/users/{student}")
+
+    def start(self, student):
+        self.ask("POST", f"hub/api/users/{student}/server")
+        until(lambda: self.ask("GET", f"hub/api/users/{student}")["server"], self.log)
+
+    def stop(self, student):
+        self.ask("DELETE", f"hub/api/users/{student}/server")
+        until(lambda: not self.ask("GET", f"hub/api/users/{student}")["servers"], self.log)
+
+    def log(self):
+        return (self.home / "hub.log").read_text("utf-8")
+
+
+@contextmanager
+def serve_hub(home):
+    hub, config, log = Hub(home), home / "hub.json", home / "hub.log"
+    config.write_text(json.dumps(hub.config()))
+    path = {"PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])}
+    hub.process = launch([sys.executable, "-m", "jupyterhub", "-f", config], log, path)
+    try:
+        logged(hub.process, log, "JupyterHub is now running")
+        yield hub
+    finally:
+        hub.process.terminate()  # it stops its proxy and its students' servers
+        hub.process.wait(120)

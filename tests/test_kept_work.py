@@ -1,90 +1,302 @@
-"""Answers outlast a reload, Run All and a server, and stay with their own notebook or page."""
+"""The newest answer is never lost, and a saved notebook never reopens with an error."""
 
+import asyncio
 import json
+import os
+import random
 import shutil
+import signal
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from hashlib import sha256
 
 import nbformat
+import psutil
 import pytest
 from figure_page import page_of
-from jupyter_lab import command, serve
-from nbformat.v4 import new_code_cell, new_notebook
-from pages import Page
+from jupyter_lab import KERNEL_READY, Server, command, serve, until, write_settings
+from nbformat.v4 import new_code_cell, new_notebook, new_output
 from playwright.sync_api import expect
 
 import xgbteach as xt
-from xgbteach import cli
 from xgbteach.server import lessons
-from xgbteach.server.reopening import WIDGET_STATE
+from xgbteach.server.contents import HEADING, LessonContents
+from xgbteach.server.reopening import WIDGET_STATE, WIDGET_VIEW
+from xgbteach.show.frozen import freeze
 
-ANSWER = {"text": "9 + 8", "checked": True}
+expect.set_options(timeout=30_000)
 CELLS = [
-    "import xgbteach as xt\nxt.exercise('total_cover')",
+    "import xgbteach as xt\nxt.exercise(xt.Question('How many?', 17))",
     "xt.exercise(xt.Question('Which?', 'this', {'that': 'No.'}))",
-    "xt.lab()",
+    "xt.bowl()",
 ]
+SEEDS = range(int(os.environ.get("XGBTEACH_SEEDS", "1")))
+CURRENT = "jupyterapp.shell.currentWidget"
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, browser):
+    with serve(tmp_path_factory.mktemp("kept")) as started:
+        yield started
+
+
+def fingerprint(value):
+    return sha256(json.dumps(value).encode()).hexdigest()[:12]
+
+
+TYPED, CHOSEN = f"How many? ({fingerprint(17)})", f"Which? ({fingerprint('this')})"
+
+
+class Learner:
+    """Works in one notebook, and remembers what it must show."""
+
+    def __init__(self, server, page, name):
+        self.server, self.page, self.name = server, page, name
+        self.typed = page.locator("form.xt-ask:not(:has([type=radio]))")
+        self.chosen = page.locator("form.xt-ask:has([type=radio])")
+        self.text, self.choice, self.count = "", None, 0
+        close = page.locator(".jp-Dialog-footer button").last  # Jupyter's word of a stopped server
+        page.add_locator_handler(close, lambda: close.dispatch_event("click"), no_wait_after=True)
+
+    def begin(self):
+        self.server.open(self.page, self.server.write(self.name, *CELLS))
+        self.run_all()
+        self.save()
+
+    def answer(self):
+        self.count += 1
+        if self.count % 3 == 0:
+            self.choice = "this" if self.choice == "that" else "that"
+            box = self.chosen.get_by_label(self.choice)
+            box.check()
+        else:
+            self.text = f"{self.count} + {17 - self.count}"
+            box = self.typed.locator("input")
+            box.fill(self.text)
+        box.press("Shift+Enter" if self.count % 2 else "Enter")
+
+    def run_all(self):
+        self.page.evaluate(
+            f"{CURRENT}.sessionContext.session || {CURRENT}.sessionContext.startKernel()"
+        )
+        self.page.wait_for_function(KERNEL_READY)
+        self.server.run_all(self.page)
+        expect(self.page.locator(".xt-bar:enabled")).to_be_visible()
+
+    def save(self):
+        command(self.page, "docmanager:save")
+
+    def autosave(self):
+        self.page.evaluate(f"{CURRENT}.context.save()")  # what the timer calls
+
+    def reload(self):
+        self.server.open(self.page, self.name)
+
+    def rename(self):
+        self.name = f"r {self.name}"
+        self.page.evaluate(f"(name) => {CURRENT}.context.rename(name)", self.name)
+
+    def shut_kernel_down(self):
+        self.page.evaluate(f"{CURRENT}.sessionContext.shutdown()")
+        expect(self.page.locator(".xt-bar:enabled")).to_have_count(0)
+
+    def restart_server(self):
+        self.server.stop()
+        expect(self.page.locator(".xt-bar:enabled")).to_have_count(0)
+        self.answer()
+        expect(self.page.get_by_text("This answer is not saved yet").first).to_be_visible()
+        self.page.goto("about:blank")
+        self.server.start()
+        self.reload()
+
+    def assert_shown(self):
+        expect(self.page.locator(".xt-live .xt-parts")).to_have_count(len(CELLS))
+        assert "model not found" not in self.page.locator(".jp-Notebook").text_content()
+        expect(self.typed.locator("input")).to_have_value(self.text)
+        expect(self.typed.locator(".xt-right")).to_have_count(1 if self.text else 0)
+        if self.choice:
+            expect(self.chosen.get_by_label(self.choice)).to_be_checked()
+            expect(self.chosen.locator("output")).not_to_be_empty()
+
+    def assert_in_file(self):
+        file = self.server.folder / self.name.replace(".ipynb", ".answers.json")
+
+        def texts():
+            self.page.wait_for_timeout(1)
+            answers = json.loads(file.read_bytes())[HEADING] if file.exists() else {}
+            return {key: answer["text"] for key, answer in answers.items() if answer["text"]}
+
+        wanted = {key: text for key, text in [(TYPED, self.text), (CHOSEN, self.choice)] if text}
+        until(lambda: texts() == wanted, texts, 30)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_both_promises_hold_after_each_of_any_steps(server, page, seed):
+    learner, draw = Learner(server, page, f"seed{seed}.ipynb"), random.Random(seed)
+    steps = ["save", "autosave", "reload", "rename", "shut_kernel_down", "restart_server"]
+    steps += ["run_all"] + ["answer"] * 5
+    learner.begin()
+    for step in [*draw.sample(steps, len(steps)), "autosave", "reload"]:
+        print(step)
+        getattr(learner, step)()
+        learner.assert_shown()
+    learner.assert_in_file()
+    assert len(list(server.folder.glob(f"*seed{seed}.answers.json"))) == 1
+    expect(page.locator(".jp-DirListing-item", has_text=learner.name)).to_be_visible()
+    expect(page.locator(".jp-DirListing-item", has_text=".json")).to_have_count(0)
+    learner.shut_kernel_down()
+
+
+def test_old_answers_open_and_two_tabs_agree_even_across_a_rename(server, page):
+    one = Learner(server, page, "old.ipynb")
+    file = server.folder / "old.answers.json"
+    old = {TYPED: {"text": "9 + 8", "checked": True}, CHOSEN: {"text": "that", "checked": True}}
+    file.write_text(json.dumps({"xgbteach answers": old}))
+    page.goto(f"{server.address}/api")
+    key = f"xgbteach {fingerprint([str(file.resolve()), CHOSEN])}"
+    waiting = json.dumps({"answer": {"text": "this", "checked": True}})
+    page.evaluate("([key, value]) => localStorage.setItem(key, value)", [key, waiting])
+    one.text, one.choice = "9 + 8", "this"
+    one.begin()
+    one.assert_shown()
+    one.assert_in_file()
+    one.shut_kernel_down()
+
+    two = Learner(server, page.context.new_page(), one.name)
+    two.text, two.choice = one.text, one.choice
+    two.reload()
+    two.assert_shown()
+    two.shut_kernel_down()
+    two.typed.get_by_role("button", name="Clear").click()
+    one.text = ""
+    one.assert_shown()
+    one.assert_in_file()
+
+    one.rename()  # of which the second tab hears nothing
+    two.answer()
+    expect(two.typed).to_contain_text("renamed")
+    one.text = two.text
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    one.assert_shown()
+    one.assert_in_file()
+    assert not file.exists()
+
+    file = file.with_name("r old.answers.json")
+    file.write_text('{"my": "own"}')
+    one.count = 3
+    one.answer()
+    expect(one.typed).to_contain_text("r old.answers.json holds something else")
+    assert file.read_text() == '{"my": "own"}'
+    file.unlink()
+    one.assert_in_file()
+    expect(one.typed.locator(".xt-unsaved")).to_be_empty()
+
+
+def test_any_jupyter_shows_a_still_for_a_lost_widget_and_follows_a_rename(page, tmp_path):
+    plain = Server(tmp_path, [sys.executable, "-m", "jupyterlab", "--allow-root"])
+    plain.folder.mkdir()
+    write_settings(tmp_path / "config")
+    plain.start()
+    try:
+        learner = Learner(plain, page, "Untitled.ipynb")
+        learner.begin()
+        learner.answer()
+        learner.assert_in_file()
+        learner.rename()
+        learner.assert_in_file()
+        until(lambda: not (plain.folder / "Untitled.answers.json").exists())
+        learner.shut_kernel_down()
+        learner.reload()
+        expect(page.get_by_text("model not found").first).to_be_attached()
+        assert "model not found" not in page.locator(".jp-Notebook").inner_text()
+        expect(page.locator(".xt-still:visible", has_text="Run All")).to_have_count(len(CELLS))
+    finally:
+        plain.stop()
 
 
 @pytest.fixture
-def kept(monkeypatch, tmp_path):
-    """The exercise `what` as the notebook `name` would show it."""
-
-    def show(name="one.ipynb", what="total_cover"):
-        monkeypatch.setenv("JPY_SESSION_NAME", str(tmp_path / name))
-        return xt.exercise(what)
-
-    return show
+def contents(tmp_path, monkeypatch):
+    """Calls a method of the server's view of `tmp_path`."""
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / ".data"))
+    manager = LessonContents(root_dir=str(tmp_path), delete_to_trash=False)
+    with ThreadPoolExecutor(1) as thread:  # Playwright's event loop runs in this one
+        yield lambda name, *args: thread.submit(asyncio.run, getattr(manager, name)(*args)).result()
 
 
-def test_an_answer_that_was_not_saved_is_tried_again(kept, tmp_path):
-    figure, file = kept(), tmp_path / "one.answers.json"
-    file.write_text("[]")
-    with pytest.raises(ValueError, match="not saved"):
-        figure.set(answer=ANSWER)
-    file.unlink()
-    figure.set(answer=ANSWER)
-    assert kept().state == {"answer": ANSWER}
+def test_answers_follow_their_notebook_and_other_files_stay(contents, tmp_path):
+    def names():
+        return sorted(path.name for path in tmp_path.rglob("*.json"))
+
+    for name, text in [("ours", json.dumps({HEADING: {}})), ("theirs", '{"my": "own"}')]:
+        nbformat.write(new_notebook(), tmp_path / f"{name}.ipynb")
+        (tmp_path / f"{name}.answers.json").write_text(text)
+    listed = [file["name"] for file in contents("get", "")["content"]]
+    assert sorted(listed) == ["ours.ipynb", "theirs.answers.json", "theirs.ipynb"]
+    (tmp_path / "week 1").mkdir()
+    contents("rename", "ours.ipynb", "week 1/é.ipynb")
+    contents("rename", "theirs.ipynb", "other.ipynb")
+    assert (tmp_path / "week 1/é.answers.json").exists() and len(names()) == 2
+    contents("delete", "week 1/é.ipynb")
+    contents("rename", "other.ipynb", "theirs.ipynb")
+    contents("delete", "theirs.ipynb")
+    assert names() == ["theirs.answers.json"]
 
 
-def test_a_file_exists_only_while_there_is_an_answer(kept, tmp_path):
-    first, second = kept(), kept(what="copy_score")
-    assert list(tmp_path.iterdir()) == []
-    first.set(answer=ANSWER)
-    second.set(answer=ANSWER)
-    assert [path.name for path in tmp_path.iterdir()] == ["one.answers.json"]
-    second.set(answer=None)
-    assert (kept().state, kept(what="copy_score").state) == ({"answer": ANSWER}, {"answer": None})
-    first.set(answer=None)
-    assert list(tmp_path.iterdir()) == []
+def test_a_save_holds_the_widgets_on_show_and_a_figure_without_one_opens_as_its_still(contents):
+    def reopened(shown, saved):
+        """Which outputs are widgets, and which widgets are saved."""
+        outputs = [{WIDGET_VIEW: {"model_id": shown * 32}}, {"text/html": '<p class="xt-still">'}]
+        cell = new_code_cell(outputs=[new_output("display_data", data) for data in outputs])
+        state = {name * 32: {"state": {"_anywidget_id": kind}} for name, kind in saved.items()}
+        notebook = new_notebook(
+            cells=[cell], metadata={"widgets": {WIDGET_STATE: {"state": state}}}
+        )
+        contents("save", {"type": "notebook", "content": notebook}, "one.ipynb")
+        opened = contents("get", "one.ipynb")["content"]
+        names = opened.metadata.widgets[WIDGET_STATE].state
+        return [WIDGET_VIEW in o.data for o in opened.cells[0].outputs], [n[0] for n in names]
 
-
-def test_notebooks_folders_and_questions_do_not_share_answers(kept, tmp_path):
-    kept().set(answer=ANSWER)
-    kept(what=xt.Question("And now?", 1)).set(answer=ANSWER)
-    assert kept(what=xt.Question("And now?", 1)).state["answer"] == ANSWER
-    others = kept("two.ipynb"), kept("other/one.ipynb"), kept(what=xt.Question("And now?", 2))
-    assert [figure.state["answer"] for figure in others] == [None] * 3
-
-
-@pytest.mark.parametrize("content", ['{"my": "own"}', "[1]", "not JSON"])
-def test_someone_elses_file_is_left_alone(kept, tmp_path, content):
-    (tmp_path / "one.answers.json").write_text(content)
-    with pytest.raises(ValueError, match=r"not saved in one\.answers\.json"):
-        kept().scene.moved({"answer": ANSWER})
-    assert (tmp_path / "one.answers.json").read_text() == content
+    assert reopened("a", {"a": "", "b": ""}) == ([True, False], ["a"])
+    assert reopened("a", {}) == ([True, False], ["a"])  # saved again, with no kernel
+    assert reopened("c", {}) == ([False], [])
+    assert reopened("d", {"d": "xgbteach.show.live.View"}) == ([False], ["d"])
 
 
 @pytest.mark.slow
-def test_an_export_holds_none_of_the_instructors_answers(kept, tmp_path):
-    kept().set(answer={"text": "MY OWN ANSWER", "checked": True})
-    notebook = new_notebook(cells=[new_code_cell(CELLS[0])])
-    saved = {"model_module": "", "model_name": "", "state": {"answer": "MY OWN ANSWER"}}
-    notebook.metadata.widgets = {WIDGET_STATE: {"state": {"0" * 32: saved}}}
-    nbformat.write(notebook, tmp_path / "one.ipynb")
-    cli.main(["handout", str(tmp_path / "one.ipynb"), "-o", str(tmp_path / "site")])
+@pytest.mark.skipif(os.name == "nt", reason="It needs a shell script, and SIGINT.")
+def test_ctrl_c_stops_the_server_and_not_the_browser(tmp_path, monkeypatch):
+    browser = tmp_path / "browser"
+    browser.write_text(f"#!/bin/sh\necho $$ > '{tmp_path}/pid'\nexec sleep 90\n")
+    browser.chmod(0o755)
+    monkeypatch.setenv("BROWSER", f"{browser} %s &")
+    server = Server(tmp_path, [sys.executable, "-m", "xgbteach", "lab"], opens_browser=True)
+    server.start()
+    try:
+        pid = until(lambda: (tmp_path / "pid").exists() and (tmp_path / "pid").read_text())
+        opened = psutil.Process(int(pid))
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(60) == 0
+        assert opened.status() != psutil.STATUS_ZOMBIE
+        opened.kill()
+    finally:
+        server.stop()
 
-    page = Page.at(tmp_path / "site/one.html")
-    assert "total_cover of f1" in page.html and not page.soup.select('[type="application/gzip"]')
-    assert "MY OWN" not in page.html + page.download
+
+def test_only_a_notebook_names_an_exercise_by_its_answer(monkeypatch):
+    monkeypatch.delenv("JPY_SESSION_NAME", raising=False)
+    assert fingerprint(17) not in freeze(xt.exercise(xt.Question("How many?", 17)).scene)
+
+
+def test_a_page_without_storage_says_so(page, tmp_path):
+    page_of(tmp_path / "one.html", xt.exercise(xt.Question("And now?", 1)))
+    page.set_content('<iframe sandbox="allow-scripts" width="900" height="600"></iframe>')
+    html = (tmp_path / "one.html").read_text("utf-8")
+    page.locator("iframe").evaluate("(frame, html) => { frame.srcdoc = html }", html)
+    form = page.frame_locator("iframe").locator("form")
+    form.locator("input").fill("1")
+    form.locator("input").press("Enter")
+    expect(form.locator(".xt-right")).to_be_visible()
+    expect(form).to_contain_text("lost when you leave this page")
 
 
 def test_a_page_keeps_its_own_answers_until_they_are_cleared(offline, tmp_path):
@@ -106,55 +318,6 @@ def test_a_page_keeps_its_own_answers_until_they_are_cleared(offline, tmp_path):
     offline.goto(page_of(tmp_path / "two.html", *twins))
     second.locator("input").fill("2")
     expect(first.locator("input")).to_have_value("")
-
-
-def test_answers_outlast_a_reload_run_all_and_the_server(page, tmp_path):
-    # By kind, and not by place: either one may be drawn first.
-    typed = page.locator("form.xt-ask:not(:has([type=radio]))").first
-    chosen = page.locator("form.xt-ask:has([type=radio])").first
-
-    def assert_answers(choice):
-        expect(typed.locator("input")).to_have_value("9 + 8", timeout=30_000)
-        expect(typed.locator(".xt-right")).to_be_visible()
-        expect(chosen.get_by_label(choice)).to_be_checked()
-        expect(chosen.locator(".xt-right" if choice == "this" else ".xt-wrong")).to_be_visible()
-
-    def saved_widgets():
-        command(page, "docmanager:save")
-        saved = json.loads((server.folder / "work.ipynb").read_bytes())
-        return len(saved["metadata"]["widgets"][WIDGET_STATE]["state"])
-
-    with serve(tmp_path) as server:
-        server.run(page, "work.ipynb", *CELLS)
-        typed.locator("input").press_sequentially("9 + 8")
-        page.keyboard.press("Shift+Enter")
-        chosen.get_by_label("that").check()
-        page.keyboard.press("Enter")
-        assert_answers("that")
-        widgets = saved_widgets()
-        server.open(page, "work.ipynb")
-        assert_answers("that")
-        server.run_all(page)
-        assert_answers("that")
-        assert saved_widgets() == widgets
-        page.goto("about:blank")
-
-    with serve(tmp_path) as server:
-        server.open(page, "work.ipynb")
-        assert_answers("that")
-        hint = page.locator(".xt-status", has_text="Run → Run All Cells")
-        expect(hint.last).to_be_visible()
-        assert "model not found" not in page.locator(".jp-Notebook").text_content()
-
-        chosen.get_by_label("this").check()  # with no kernel behind it yet
-        page.keyboard.press("Enter")
-        page.get_by_role("menuitem", name="Run", exact=True).click()
-        page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
-        expect(page.locator(".xt-bar:enabled")).to_be_visible(timeout=60_000)
-        expect(hint).to_have_count(0)
-        assert_answers("this")
-        assert saved_widgets() == widgets
-        assert '"this"' in (server.folder / "work.answers.json").read_text("utf-8")
 
 
 def test_a_grader_can_assert_a_check():

@@ -1,11 +1,13 @@
 """An exercise as a scene. What is in `xt-secret` is left out of handouts without solutions."""
 
 import json
+import os
 import re
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from hashlib import sha256
 from inspect import getsource
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,8 +16,7 @@ import xgboost as xgb
 from markupsafe import Markup
 
 from ..draw.markup import Content, classes, html, tag
-from ..figures.scene import Control, Scene
-from .kept import KeptAnswer, answers_file
+from ..figures.scene import Scene
 from .question import Question, WithPicture, marks
 from .questions import QUESTIONS
 from .tasks import TASKS, Case
@@ -49,17 +50,17 @@ def exercise(name: str | Question) -> Scene:
             f"There is no exercise {name!r}. Give an xt.Question, or one of {', '.join(QUESTIONS)}."
         )
 
-    caption, file = f"Exercise: {question.text}", answers_file()
-    if file is None:
+    # Jupyter tells a kernel which notebook it runs. An export or a script has no notebook.
+    if notebook := os.environ.get("JPY_SESSION_NAME"):
+        file = Path(notebook.removesuffix(".ipynb") + ".answers.json")
+        form = _form(question, _fingerprint([str(file), key_in_file]), key_in_file)
+    else:
         form = _form(question, _fingerprint(key))
-        return Scene(caption, [lambda: form])
-    kept = KeptAnswer(file, key_in_file)
-    form = _form(question, _fingerprint([str(file), key_in_file]))
-    return Scene(caption, [lambda: form], [Control("answer", kept.answer)], moved=kept.keep)
+    return Scene(f"Exercise: {question.text}", [lambda: form])
 
 
-def _form(question: Question, key: str) -> Markup:
-    """exercise.js marks it, and fills in the answer that was kept."""
+def _form(question: Question, key: str, key_in_file: str | None = None) -> Markup:
+    """exercise.js marks it. kept.js keeps its answer, under `key` in the browser's storage."""
     marking = {
         "marks": [asdict(mark) for mark in marks(question)],
         "percent": 1 if _is_in_percent(question) else 0.01,
@@ -74,10 +75,12 @@ def _form(question: Question, key: str) -> Markup:
         question.picture if isinstance(question, WithPicture) else None,
         tag("div", _entry(question), buttons, class_="xt-entry"),
         tag("output"),
+        tag("p", class_="xt-unsaved", role="status"),
         NO_SOLUTIONS,
         _folded(question.solution),
         class_="xt-ask",
         data_key=key,
+        data_name=key_in_file,
     )
 
 

@@ -65,7 +65,6 @@ class Scene:
     reset: bool = False
     slow: bool = False  # a state takes more than a frame or so, so none is drawn ahead
     example: Callable[..., Example] | None = None  # the rows on show, from the controls it names
-    moved: Callable[[State], None] | None = None  # told of each new state, in Jupyter
 
     @property
     def opening(self) -> State:

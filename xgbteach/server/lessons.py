@@ -2,12 +2,13 @@
 
 import json
 import os
+import signal
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
 from ..saving import save_whole
-from .reopening import drop_unseen_widgets, save_widgets_by_default
+from .reopening import save_widgets_by_default
 
 COPIED = ".xgbteach-copied.json"  # in a learner's folder: which text each copy started from
 
@@ -64,12 +65,20 @@ def _prose(notebook: Path) -> list[str]:
 
 
 def open_lab(folder: Path, arguments: list[str]) -> None:
-    from jupyterlab.labapp import LabApp
+    first = f"/lab/tree/{notebooks()[0].name}"
+    if "JUPYTERHUB_SERVICE_URL" in os.environ:  # a hub has started us, as a student's server
+        from jupyterhub.singleuser.extension import JupyterHubSingleUser as App
+
+        folder = Path(os.environ.get("JUPYTERHUB_ROOT_DIR", "")).expanduser() / folder
+        os.environ.setdefault("JUPYTERHUB_DEFAULT_URL", first)
+    else:
+        from jupyterlab.labapp import LabApp as App
 
     copy_missing(folder)
     ours = {
         "--ServerApp.root_dir": folder.resolve(),
-        "--LabApp.default_url": f"/lab/tree/{notebooks()[0].name}",
+        "--ServerApp.contents_manager_class": f"{__package__}.contents.LessonContents",
+        "--LabApp.default_url": first,
     }
     given = {argument.partition("=")[0] for argument in arguments}
     argv = [f"{option}={value}" for option, value in ours.items() if option not in given]
@@ -77,8 +86,11 @@ def open_lab(folder: Path, arguments: list[str]) -> None:
         argv.append("--allow-root")
 
     save_widgets_by_default()
-    server = LabApp.initialize_server([*argv, *arguments])
-    server.contents_manager.register_pre_save_hook(drop_unseen_widgets)
+    on_interrupt = signal.getsignal(signal.SIGINT)
+    server = App.initialize_server([*argv, *arguments])
+    if signal.getsignal(signal.SIGINT) is on_interrupt:
+        # With no terminal to ask in, Ctrl-C is Jupyter's own stop: its kernels, and no browser.
+        signal.signal(signal.SIGINT, signal.getsignal(signal.SIGTERM))
     if older := older_copies(folder):
         # Once the server has started, so that its log does not push this out of sight.
         server.io_loop.call_later(1, print, _how_to_renew(folder, older), flush=True)
@@ -89,6 +101,6 @@ def _how_to_renew(folder: Path, older: list[str]) -> str:
     return (
         f"\nThese notebooks in {folder} are older than the package's, and were left as they are:\n"
         + "".join(f"  {name}\n" for name in older)
-        + "To get a new one, rename yours and run this command again. To get them all, give "
-        "another folder: xgbteach lab new-lessons\n"
+        + "To get a new one, rename yours in JupyterLab and run this command again. To get them "
+        "all, give another folder: xgbteach lab new-lessons\n"
     )

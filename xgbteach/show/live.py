@@ -119,8 +119,6 @@ class Figure(ipywidgets.VBox):
                 setattr(self.view, name, value)
         for name, widget in self._controls.items():
             widget.value = state[name]
-        if self.scene.moved:
-            self.scene.moved(state)
 
     def _draw(self, i: int, state: State) -> Markup:
         """A part's markup. Its progress, if it has any, is shown on the way."""

@@ -27,6 +27,8 @@ function render({ model, el }) {
     else tell();
   });
 
+  figure.notebook = model.widget_manager?.context; // JupyterLab's open document
+
   function tell() {
     if (!unsent || unanswered >= IN_FLIGHT) return;
     model.send({ state: unsent });
@@ -84,9 +86,17 @@ function render({ model, el }) {
     askAheadSoon();
   }
 
-  // ipywidgets gives a box this class when its kernel has gone, or was never there.
+  // ipywidgets gives a box a class when its kernel was restarted, or was never there. Only the
+  // session knows of one that was shut down, has crashed, or is out of reach.
+  const session = figure.notebook?.sessionContext;
+  const kernelId = session?.session?.kernel?.id;
+  const signals = session ? [session.kernelChanged, session.statusChanged, session.connectionStatusChanged] : [];
+  let crashed = false;
   function followKernel() {
-    const asleep = Boolean(el.closest(".jupyter-widgets-disconnected"));
+    const kernel = session?.session?.kernel;
+    crashed ||= ["autorestarting", "dead"].includes(kernel?.status);
+    const gone = session && (crashed || kernel?.id !== kernelId || kernel?.connectionStatus !== "connected");
+    const asleep = Boolean(gone || el.closest(".jupyter-widgets-disconnected"));
     if (asleep === root.matches(".xt-asleep")) return;
     root.classList.toggle("xt-asleep", asleep);
     root.querySelector(".xt-bar")?.toggleAttribute("disabled", asleep);
@@ -96,6 +106,7 @@ function render({ model, el }) {
   }
   const watcher = new ResizeObserver(followKernel); // it first fires when the figure joins the page
   watcher.observe(root);
+  for (const signal of signals) signal.connect(followKernel);
 
   const listeners = {
     // These two wait until the other traits of the same message have been heard.
@@ -123,6 +134,7 @@ function render({ model, el }) {
 
   return () => {
     watcher.disconnect();
+    for (const signal of signals) signal.disconnect(followKernel);
     figure.close();
     for (const [event, listener] of Object.entries(listeners)) model.off(event, listener);
   };
