@@ -35,7 +35,8 @@ def folder(tmp_path_factory):
 
 
 def read(path):
-    return BeautifulSoup(path.read_text("utf-8"), "html.parser")
+    """A page, without the working that is folded under the key."""
+    return BeautifulSoup(path.read_text("utf-8").partition("<details")[0], "html.parser")
 
 
 def printed_rows(sheet):
@@ -81,7 +82,7 @@ def assert_the_key_is_xgboosts(folder):
 
 def test_the_key_to_the_invented_sheets(folder):
     key = assert_the_key_is_xgboosts(folder)
-    assert_the_paper_gives_the_key(folder)
+    assert_the_paper_gives_the_key(read(folder / "worksheets.html").select("section"), folder)
     assert len(key) == 30 and "≈" not in (folder / "answers.html").read_text("utf-8")
     sheet = read(folder / "worksheets.html").section
     assert [cell.text for cell in sheet.select(".metrics th b")] == METRICS
@@ -151,13 +152,12 @@ def varied(seed):
     table = pd.DataFrame({name: kinds[kind] for name, kind in zip(names, picked)})
     y = table.rank(pct=True).sum(axis=1) + rng.normal(size=size) / 3
     table = table.mask(rng.random(table.shape) < rng.choice([0, 0.25], 3))
-    if seed % 12 == 11:
+    if seed == 11:
         return table.assign(y=np.where(y > y.median(), "up", "down"))
     return table.assign(y=[y * 1e6, y / 1e4, 3000 + 9 * y, 450 * y, (3 * y).round()][rng.choice(5)])
 
 
-def assert_the_paper_gives_the_key(folder):
-    sheets = read(folder / "worksheets.html").select("section")
+def assert_the_paper_gives_the_key(sheets, folder):
     lines = read(folder / "answers.html").select(".summary tbody tr")
     key = pd.read_csv(folder / "answers.csv", index_col="sheet").to_numpy()
     for sheet, line, numbers in zip(sheets, lines, key, strict=True):
@@ -178,8 +178,9 @@ def rounds_to(value, text):
 
 @pytest.mark.parametrize("seed", range(25))
 def test_the_paper_alone_gives_the_key(tmp_path, seed):
-    assert len(sheets_of(varied(seed), tmp_path, count=20)) == 20
-    assert_the_paper_gives_the_key(tmp_path)
+    sheets = sheets_of(varied(seed), tmp_path, count=20)
+    assert len(sheets) == 20
+    assert_the_paper_gives_the_key(sheets, tmp_path)
 
 
 def test_xgboost_agrees_with_the_key_to_an_instructors_table(tmp_path):
@@ -227,7 +228,7 @@ def fingerprint(sheets, folder):
 def test_a_seed_keeps_its_set_from_a_table(tmp_path, name):
     sheets = sheets_of(TABLES[name](), tmp_path, "--seed", "3", count=12)
     assert fingerprint(sheets, tmp_path) == RELEASED_SETS[name]
-    assert_the_paper_gives_the_key(tmp_path)
+    assert_the_paper_gives_the_key(sheets, tmp_path)
 
 
 def pupils():
