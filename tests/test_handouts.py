@@ -188,6 +188,8 @@ FORMULAS = [
     r"\begin{multline} a + b \\ = Z \end{multline}",
     r"$$x = Z \tag{7}$$",
     r"<details><summary>Hint</summary>It is $\frac{G^2}{Z}$.</details>",
+    "| a | b |\n|---|---|\n| 1 | $$x + y + Z$$ |",
+    f"In a line, ${' + '.join('abcdefghijklmn')} + Z$.",
     f"$${TERMS} + Z$$",
     rf"<details><summary>Long</summary>\begin{{align}} S &= {TERMS} + Z \end{{align}}</details>",
 ]
@@ -214,9 +216,9 @@ def test_formulas_tables_and_pictures_are_whole_on_a_phone_and_on_paper(offline,
     assert "measure_13" in printed and "100013" in printed
 
     offline.locator("details").evaluate_all(OPEN_FOLDS)
-    ends = offline.locator("mi:text-is('Z'), mtext:text-is('(7)'), td:last-child")
-    assert ends.evaluate_all(IN_SIGHT, False)[:7] == [True] * 7
-    assert ends.evaluate_all(IN_SIGHT, True) == [True] * 10
+    ends = offline.locator("mi:text-is('Z'), mtext:text-is('(7)'), .output td:last-child")
+    assert ends.evaluate_all(IN_SIGHT, False)[:9] == [True] * 9
+    assert ends.evaluate_all(IN_SIGHT, True) == [True] * 12
     assert offline.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
     shape = offline.locator("article img").bounding_box()
     assert shape["width"] == shape["height"]
@@ -224,7 +226,7 @@ def test_formulas_tables_and_pictures_are_whole_on_a_phone_and_on_paper(offline,
     expect(offline.locator("article img")).to_have_css("background-color", "rgb(255, 255, 255)")
     offline.set_viewport_size(PAPER)
     offline.emulate_media(media="print")
-    assert ends.evaluate_all(IN_SIGHT, False) == [True] * 10
+    assert ends.evaluate_all(IN_SIGHT, False) == [True] * 12
 
 
 def test_jupyterlabs_menu_exports_a_handout(page, tmp_path):

@@ -126,7 +126,7 @@ def in_this_process(cells, watch, ran):
             except Exception as error:
                 reply = {"ename": type(error).__name__, "evalue": str(error)}
         cell.outputs = [new_output("stream", text=printed.getvalue())]
-        watch(cell, reply)
+        watch(cell, {"content": reply})
         if reply and "raises-exception" not in cell.metadata.get("tags", []):
             raise ValueError(f"cell {cell.number}: {reply['ename']}")
     return Widgets()

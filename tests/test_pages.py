@@ -107,6 +107,12 @@ def test_formulas(latex, rows, text):
     assert "".join(math.text for math in page.article.select("math")).replace("\xa0", " ") == text
 
 
+def test_a_formula_in_an_html_output_is_set_and_its_script_is_left_alone():
+    script = '<script>$("a<b"); $("c")</script>'
+    page = render(code("html", {"text/html": f"<b>$a &lt; b$</b><td>$</td><td>$</td>{script}"}))
+    assert [math.text for math in page.article.select("math")] == ["a<b"] and script in page.html
+
+
 @pytest.mark.parametrize(
     "text", ["$5 or $6", "`$a$`", "```\n$a$\n```", "    $a$", "$a\n\nb$", r"\$a\$"]
 )

@@ -16,7 +16,7 @@ from .outputs import outputs
 from .prose import markdown
 from .solutions.code import WITHHELD
 from .solutions.drawn import without_secrets
-from .source import calls, only_calls_us, parse
+from .source import calls, calls_us, parse
 from .widgets import model_of
 
 LONG_LINE = 79  # characters: more do not fit the reading column
@@ -37,7 +37,7 @@ def body(cells: Cells, context: PageContext) -> Markup:
 def _flow(cells: Cells, context: PageContext) -> Markup:
     pieces = []
     for is_reveal, run in groupby(cells, key=lambda cell: "reveal" in tags(cell)):
-        html = together(_public(cell, context) for cell in run)
+        html = together(_cell(cell, context) for cell in run)
         if is_reveal and html:
             html = _folded("Show the answer", html, "reveal guessed")
         pieces.append(html)
@@ -48,22 +48,19 @@ def _folded(label: str, content: Markup, kind: str = "reveal") -> Markup:
     return tag("details", tag("summary", label), tag("div", content, class_="flow"), class_=kind)
 
 
-def _public(cell: NotebookNode, context: PageContext) -> Markup:
-    html = _cell(cell, context)
+def _cell(cell: NotebookNode, context: PageContext) -> Markup:
+    if cell.cell_type == "code":
+        html = together(_code(cell, context), outputs(cell, cell, context))
+    elif source_is_hidden(cell) or not cell.source.strip():
+        return Markup()
+    elif cell.cell_type == "raw":
+        html = tag("pre", cell.source, class_="output", tabindex=0)
+    else:
+        html = markdown(cell.source, cell, context)
     public = html if context.solutions or is_kept(cell) else without_secrets(html)
     if public != html:
         context.removed(cell, "the answers, notes and folds in what it shows")
     return public
-
-
-def _cell(cell: NotebookNode, context: PageContext) -> Markup:
-    if cell.cell_type == "code":
-        return together(_code(cell, context), outputs(cell, cell, context))
-    if source_is_hidden(cell) or not cell.source.strip():
-        return Markup()
-    if cell.cell_type == "raw":
-        return tag("pre", cell.source, class_="output", tabindex=0)
-    return markdown(cell.source, cell, context)
 
 
 def _code(cell: NotebookNode, context: PageContext) -> Markup:
@@ -72,7 +69,9 @@ def _code(cell: NotebookNode, context: PageContext) -> Markup:
     tree = parse(cell.source)
     asks = calls(tree, "Question")
     are_figures = all(model_of(output) in context.widgets.figures for output in cell.outputs)
-    only_shows = (cell.outputs or asks) and are_figures and only_calls_us(tree)
+    only_shows = (
+        (cell.outputs or asks) and are_figures and tree.body and all(map(calls_us, tree.body))
+    )
     if only_shows or cell.source.endswith(WITHHELD):
         return Markup()
     coloured = Markup(highlight(cell.source, PythonLexer(), HtmlFormatter(nowrap=True)))

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from markupsafe import Markup
+from math_core import LatexToMathML
 from nbformat import NotebookNode
 
 from ..draw.markup import Content, tag
-from .maths import Typesetter
+from .maths import typesetter
 from .widgets import Widgets
 
 
@@ -19,7 +20,7 @@ class PageContext:
     code: bool = True
     widgets: Widgets = field(default_factory=Widgets)
     pages: Collection[str] = ()  # the pages beside this one, by file name
-    typesetter: Typesetter = field(default_factory=Typesetter)
+    converter: LatexToMathML = field(default_factory=typesetter)
     warnings: list[str] = field(default_factory=list)
     removals: dict[int, list[str]] = field(default_factory=dict)  # by cell number
     attachments: set[tuple[int, str]] = field(default_factory=set)  # on show: cell number, name

@@ -19,7 +19,7 @@ def guard(page: Path, source: str, force: bool, beside: Iterable[Path] = ()) -> 
     `source` is any text that stays the same while replacing the page loses nothing.
     """
     require_writable(page.parent)
-    stamp = _stamp(page)
+    stamp = STAMP.search(content_of(page))
     for path in [page, *beside]:
         if path.is_dir():
             raise ValueError(f"{path} is a folder, so no file can be written there.")
@@ -50,12 +50,12 @@ def write(page: Path, html: str, source: str, beside: Mapping[Path, str] | None 
 
 
 def is_from(page: Path, *sources: str) -> bool:
-    stamp = _stamp(page)
+    stamp = STAMP.search(content_of(page))
     return bool(stamp and stamp[1].decode() in map(_fingerprint, map(_bytes, sources)))
 
 
-def _stamp(page: Path) -> re.Match[bytes] | None:
-    return STAMP.search(page.read_bytes()) if page.is_file() else None
+def content_of(page: Path) -> bytes:
+    return page.read_bytes() if page.is_file() else b""
 
 
 def _bytes(text: str) -> bytes:

@@ -11,7 +11,7 @@ from typing import Any
 from markupsafe import Markup
 from nbconvert.exporters import TemplateExporter
 from nbformat import NotebookNode
-from traitlets import Bool, default
+from traitlets import Bool, Unicode, default
 
 from . import notebooks
 from .cells import body
@@ -69,12 +69,9 @@ class HandoutExporter(TemplateExporter):
 
     export_from_notebook = "Handout"
     output_mimetype = "text/html"
+    file_extension = Unicode(".html").tag(config=True)
     solutions = Bool(True, help="Keep answers and speaker notes.").tag(config=True)
     code = Bool(True, help="Show the code.").tag(config=True)
-
-    @default("file_extension")
-    def _file_extension_default(self) -> str:
-        return ".html"
 
     @default("default_preprocessors")
     def _all_but_running(self) -> list[str]:

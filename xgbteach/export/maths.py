@@ -12,12 +12,14 @@ from .folds import CODE
 FORMULA = re.compile(
     rf"""{CODE} | <!--.*?--> | \]\([^)\s]*\) | \\\$
     | (?P<formula>
-        \$\$(?P<block>.+?)\$\$ | \\\\\[(?P<bracketed>.+?)\\\\\] | \\\\\((?P<round>.+?)\\\\\)
+        \$\$.+?\$\$ | \\\\\[.+?\\\\\] | \\\\\(.+?\\\\\)
       | \\begin\{{(?P<name>[a-z]+\*?)\}}.*?\\end\{{(?P=name)\}}
-      | \$(?P<inline>(?>\\text\w*\{{[^{{}}]*\}} | \\. | (?!\n\s*\n)[^$`])+)\$(?!\d)
+      | \$(?>\\text\w*\{{[^{{}}]*\}} | \\. | (?!\n\s*\n)[^$`])+\$(?!\d)
     )""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+ASIDE = re.compile(r"xtmath((?:[0-9a-f]{2})+)x")
+DELIMITERS = re.compile(r"\A(\$\$?|\\\\[\[(])|((?<!\\)\$\$?|\\\\[\])])\Z")
 
 # JupyterLab's MathJax is more lenient than LaTeX. Each pattern is rewritten in its strict form.
 RESPELLED = {
@@ -35,25 +37,31 @@ TEXT = re.compile(r"(\\text(?:rm|bf|it|tt|sf)?)\{([^{}]*)\}")
 WHOLE_LINE = re.compile(r"\\begin\{(align|gather|equation|multline)")
 
 
-class Typesetter:
+def typesetter() -> LatexToMathML:
     """One for each notebook, since a command that one formula defines holds in the next."""
+    return LatexToMathML(global_group=True, fancy_error=False, allow_unreliable_rendering=True)
 
-    def __init__(self) -> None:
-        self.converter = LatexToMathML(
-            global_group=True, fancy_error=False, allow_unreliable_rendering=True
-        )
 
-    def mathml(self, formula: re.Match[str]) -> Markup:
-        """Raises `LatexError` for a formula that it cannot set."""
-        inline = formula["inline"] or formula["round"]
-        latex = inline or formula["block"] or formula["bracketed"] or formula[0]
-        for lenient, strict in RESPELLED.items():
-            latex = re.sub(lenient, strict, latex)
-        latex = TEXT.sub(_strict_text, DEFINITION.sub(_definition, latex))
-        if r"\tag" in latex and not WHOLE_LINE.search(latex):
-            latex = rf"\begin{{equation*}}{latex}\end{{equation*}}"
-        mathml = Markup(self.converter.convert_with_global_state(latex, displaystyle=not inline))
-        return mathml if inline else tag("span", mathml, class_="formula", tabindex=0)
+def set_aside(text: str) -> str:
+    """Each formula as a word that spells it in hexadecimal, which Markdown leaves as it is."""
+    return FORMULA.sub(lambda m: f"xtmath{m[0].encode().hex()}x" if m["formula"] else m[0], text)
+
+
+def as_typed(aside: re.Match[str]) -> str:
+    return bytes.fromhex(aside[1]).decode()
+
+
+def mathml(typed: str, converter: LatexToMathML) -> Markup:
+    """Raises `LatexError` for a formula that it cannot set."""
+    latex = DELIMITERS.sub("", typed)
+    for lenient, strict in RESPELLED.items():
+        latex = re.sub(lenient, strict, latex)
+    latex = TEXT.sub(_strict_text, DEFINITION.sub(_definition, latex))
+    if r"\tag" in latex and not WHOLE_LINE.search(latex):
+        latex = rf"\begin{{equation*}}{latex}\end{{equation*}}"
+    is_block = typed.startswith(("$$", r"\\[", r"\begin"))
+    formula = Markup(converter.convert_with_global_state(latex, displaystyle=is_block))
+    return tag("span", formula, class_="formula", tabindex=0) if is_block else formula
 
 
 def _definition(found: re.Match[str]) -> str:

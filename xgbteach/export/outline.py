@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup, Tag
 from nbformat import NotebookNode
 
 from .context import PageContext
-from .notebooks import Cells, page_name, source_is_hidden, tags
+from .notebooks import page_name, source_is_hidden, tags
 from .prose import markdown, parsed
 
 HOME = "index.html"
@@ -38,6 +38,8 @@ def entry_of(notebook: NotebookNode, path: Path) -> Entry:
     sentence = re.split(r"(?<=[.!?。])\s", paragraphs[0])[0] if paragraphs else ""
     about = notebook.metadata.get("xgbteach", {})
     title = _words(opening.h1) if opening.h1 else path.stem
+    reading = sum(len(cell.source.split()) for cell in cells) / WORDS_A_MINUTE
+    minutes = reading + sum(cell.cell_type == "code" for cell in cells)
     numbered = NUMBERED.fullmatch(title)
     return Entry(
         page=page_name(path),
@@ -45,7 +47,7 @@ def entry_of(notebook: NotebookNode, path: Path) -> Entry:
         label=numbered[1] if numbered else "",
         subject=numbered[2] if numbered else title,
         summary=about.get("summary") or shorten(sentence, 160, placeholder="…"),
-        minutes=about.get("minutes") or _minutes(cells),
+        minutes=about.get("minutes") or max(5, 5 * round(minutes / 5)),
     )
 
 
@@ -66,10 +68,3 @@ def sections(body: BeautifulSoup) -> dict[str, str]:
 
 def _words(element: Tag) -> str:
     return " ".join(element.text.split())
-
-
-def _minutes(cells: Cells) -> int:
-    """Time to read, and a minute for each code cell, to the nearest five."""
-    words = sum(len(cell.source.split()) for cell in cells)
-    code = sum(cell.cell_type == "code" for cell in cells)
-    return max(5, 5 * round((words / WORDS_A_MINUTE + code) / 5))

@@ -12,6 +12,7 @@ from nbformat import NotebookNode
 
 from ..draw.markup import tag, together
 from .context import PageContext
+from .maths import set_aside
 from .notebooks import picture_address
 from .prose import markdown, offline, parsed
 from .widgets import model_of
@@ -40,7 +41,9 @@ def _richest(output: Mapping[str, Any], cell: NotebookNode, context: PageContext
     if "text/html" in data:
         soup = parsed(data["text/html"])
         if not _needs_network(soup):
-            return _scrolling(offline(soup, cell, context))
+            for words in list(soup.strings):  # neither scripts nor comments
+                words.replace_with(set_aside(words))
+            return tag("div", offline(soup, cell, context), class_="output scroll", tabindex=0)
     if prose := data.get("text/markdown") or data.get("text/latex"):
         return markdown(prose, cell, context)
     for kind in PICTURES:
@@ -64,19 +67,12 @@ def _needs_network(soup: BeautifulSoup) -> bool:
 
 def _picture(kind: str, content: str, about: Mapping[str, Any], cell: NotebookNode) -> Markup:
     alt = cell.metadata.get("alt") or about.get("alt") or f"The picture of cell {cell.number}"
-    return _scrolling(
-        tag("img", alt=alt, src=picture_address(kind, content), width=about.get("width"))
-    )
+    picture = tag("img", alt=alt, src=picture_address(kind, content), width=about.get("width"))
+    return tag("div", picture, class_="output")
 
 
 def _text(text: str) -> Markup:
-    if not text:
-        return Markup()
-    return tag("pre", Markup(ansi2html(text)), class_="output", tabindex=0)
-
-
-def _scrolling(content: Markup) -> Markup:
-    return tag("div", content, class_="output scroll", tabindex=0)
+    return tag("pre", Markup(ansi2html(text)), class_="output", tabindex=0) if text else Markup()
 
 
 def _widget(model: str, cell: NotebookNode, context: PageContext) -> Markup:
@@ -100,7 +96,11 @@ def _widget(model: str, cell: NotebookNode, context: PageContext) -> Markup:
     if kind == "ImageModel" and state["format"] != "url" and model in widgets.buffers:
         content = widgets.buffers[model][("value",)]["data"]
         return _picture(f"image/{state['format']}", content, {}, cell)
-    return tag("p", context.missing(cell, _control_note(state)))
+    name, value = state.get("description"), state.get("value")
+    note = f"The control “{name}” needs Jupyter." if name else "This widget needs Jupyter."
+    if name and isinstance(value, int | float):
+        note += f" Here it is at {value}."
+    return tag("p", context.missing(cell, note))
 
 
 def _panels(model: str, cell: NotebookNode, context: PageContext) -> Markup:
@@ -114,12 +114,3 @@ def _panels(model: str, cell: NotebookNode, context: PageContext) -> Markup:
         content, kind = _widget(child, cell, context), "selected" if is_open else None
         panels.append(tag("details", title, content, open=is_open, class_=kind))
     return together(panels)
-
-
-def _control_note(state: Mapping[str, Any]) -> str:
-    if not state.get("description"):
-        return "This widget needs Jupyter."
-    note = f"The control “{state['description']}” needs Jupyter."
-    if isinstance(state.get("value"), int | float):
-        return f"{note} Here it is at {state['value']}."
-    return note

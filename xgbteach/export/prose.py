@@ -1,7 +1,6 @@
 """An author's Markdown and HTML, made to stand alone: formulas set, and pictures inside."""
 
 import mimetypes
-import re
 from pathlib import PurePosixPath
 from urllib.parse import quote, unquote
 
@@ -15,11 +14,10 @@ from nbformat import NotebookNode
 from ..draw.markup import tag
 from ..show.assets import data_address
 from .context import PageContext
-from .maths import FORMULA
+from .maths import ASIDE, as_typed, mathml, set_aside
 from .notebooks import page_name, picture_address
 
 REMOTE = ("http://", "https://", "//")
-STAND_IN = re.compile(r"xtformula(\d+)x")  # letters, which Markdown leaves as they are
 
 
 class Renderer(IPythonRenderer):
@@ -30,21 +28,11 @@ class Renderer(IPythonRenderer):
 
 def markdown(text: str, cell: NotebookNode, context: PageContext) -> Markup:
     """As in JupyterLab, the formulas are set aside first, so they may stand in tables and HTML."""
-    formulas: list[re.Match[str]] = []
-
-    def set_aside(found: re.Match[str]) -> str:
-        formulas.append(found)
-        return f"xtformula{len(formulas) - 1}x" if found["formula"] else found[0]
-
     renderer = Renderer(escape=False, exclude_anchor_links=True)
     render = create_markdown(renderer=renderer, plugins=MarkdownWithMath.DEFAULT_PLUGINS)
-    soup = parsed(str(render(FORMULA.sub(set_aside, text))))
+    soup = parsed(str(render(set_aside(text))))
     for element in soup.select("script, style"):  # as JupyterLab does, in prose
         element.decompose()
-    for words in soup.find_all(string=STAND_IN):
-        if not isinstance(words, Comment) and not words.find_parent(["code", "pre"]):
-            html = STAND_IN.sub(lambda n: _set(formulas[int(n[1])], cell, context), escape(words))
-            words.replace_with(parsed(html))
     for diagram in soup.select(".jp-Mermaid"):
         note = context.missing(cell, "This Mermaid diagram is drawn only in Jupyter.")
         diagram.insert_before(parsed(tag("p", note)))
@@ -53,16 +41,7 @@ def markdown(text: str, cell: NotebookNode, context: PageContext) -> Markup:
     for paragraph in soup.select("p:has(> strong)"):
         if paragraph.select("strong")[0].text.startswith("Guess"):
             paragraph["class"] = "guess"
-    as_typed = STAND_IN.sub(lambda n: escape(formulas[int(n[1])][0]), offline(soup, cell, context))
-    return Markup(as_typed)  # those in code, or in an attribute
-
-
-def _set(formula: re.Match[str], cell: NotebookNode, context: PageContext) -> str:
-    try:
-        return str(context.typesetter.mathml(formula))
-    except LatexError as error:
-        note = f"This formula could not be set. {str(error).partition(': ')[2]}"
-        return str(context.missing(cell, note, " ", tag("code", formula[0])))
+    return offline(soup, cell, context)
 
 
 def parsed(html: str) -> BeautifulSoup:
@@ -73,11 +52,15 @@ def parsed(html: str) -> BeautifulSoup:
 
 
 def offline(soup: BeautifulSoup, cell: NotebookNode, context: PageContext) -> Markup:
-    """`soup` with all its elements closed, and nothing in it that needs another file."""
+    """`soup` with its elements closed, its formulas set, and nothing that needs another file."""
     for comment in soup.find_all(string=lambda text: isinstance(text, Comment)):
         comment.extract()
     for element in soup.select("link, meta, base"):
         element.decompose()
+    for words in soup.find_all(string=ASIDE):
+        if not words.find_parent(["code", "pre", "script", "style", "svg", "textarea"]):
+            html = ASIDE.sub(lambda aside: _formula(as_typed(aside), cell, context), escape(words))
+            words.replace_with(parsed(html))
     for element in soup.select("[src], object[data]"):
         _embed(element, cell, context)
     for link in soup.select("a[href]"):
@@ -86,7 +69,15 @@ def offline(soup: BeautifulSoup, cell: NotebookNode, context: PageContext) -> Ma
         picture["alt"] = "A picture"
     for heading in soup.select("th:empty"):
         heading.name = "td"
-    return Markup(str(soup))
+    return Markup(ASIDE.sub(lambda aside: escape(as_typed(aside)), str(soup)))  # such as in code
+
+
+def _formula(typed: str, cell: NotebookNode, context: PageContext) -> str:
+    try:
+        return str(mathml(typed, context.converter))
+    except LatexError as error:
+        note = f"This formula could not be set. {str(error).partition(': ')[2]}"
+        return str(context.missing(cell, note, " ", tag("code", typed)))
 
 
 def _embed(element: Tag, cell: NotebookNode, context: PageContext) -> None:

@@ -45,10 +45,6 @@ def run(path: Path, config: Config, cells: Cells, watch: Watch | None) -> Widget
     name = client.kernel_name
     client.km = AsyncKernelManager(kernel_name=name) if name else AsyncKernelManager(**own)
     client.widget_registry["@jupyter-widgets/output"]["OutputModel"] = ListeningOutput
-    if watch:
-        client.on_cell_executed = lambda cell, execute_reply, **_: watch(
-            cell, execute_reply["content"]
-        )
     # Kernels run side by side, so XGBoost's idle threads should sleep, and not spin.
     environment = {"OMP_WAIT_POLICY": "passive", **os.environ}
     # With this set, figures would take the notebook to be open, and show its saved answers.
@@ -56,7 +52,7 @@ def run(path: Path, config: Config, cells: Cells, watch: Watch | None) -> Widget
     with client.setup_kernel(cwd=path.parent, env=environment, cleanup_kc=True):
         for index, cell in enumerate(cells):
             line = cell.source.strip().partition("\n")[0]
-            _execute(client, index, f"cell {cell.number} ({line})")
+            _execute(client, index, f"cell {cell.number} ({line})", watch)
         widgets = Widgets(client.widget_state, client.widget_buffers)
         if shown := widgets.shown_in(cells):
             widgets.figures = _freeze(client, shown)
@@ -64,7 +60,10 @@ def run(path: Path, config: Config, cells: Cells, watch: Watch | None) -> Widget
 
 
 @run_sync
-async def _execute(client: ExecutePreprocessor, index: int, where: str) -> None:
+async def _execute(
+    client: ExecutePreprocessor, index: int, where: str, watch: Watch | None
+) -> None:
+    client.on_cell_executed = lambda cell, execute_reply, **_: watch and watch(cell, execute_reply)
     try:
         await client.async_execute_cell(client.nb.cells[index], index)
     except CellExecutionError as error:
@@ -80,9 +79,9 @@ async def _execute(client: ExecutePreprocessor, index: int, where: str) -> None:
 
 def _freeze(client: ExecutePreprocessor, ids: list[str]) -> dict[str, str]:
     """Run one more cell, to which the limits for the notebook's own cells do not apply."""
-    client.timeout, client.on_cell_executed, client.force_raise_errors = None, None, True
+    client.timeout, client.force_raise_errors = None, True
     cells = client.nb.cells
     cells.append(new_code_cell(FREEZE.format(ids)))
-    _execute(client, len(cells) - 1, "while its figures were saved")
+    _execute(client, len(cells) - 1, "while its figures were saved", None)
     shown = [output for output in cells[-1].outputs if output.output_type == "display_data"]
     return dict(shown[-1].data["application/json"])

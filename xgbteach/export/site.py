@@ -109,6 +109,6 @@ def _left_with_solutions(output: Path, near: Sequence[Path], spared: Sequence[Pa
     return [
         f"{path} may hold solutions: move it out of the folder, or choose another output."
         for path in sorted(set(output.glob("*.html")) - set(spared))
-        if path.is_file() and any(sign in path.read_bytes() for sign in HOLDS_SOLUTIONS)
+        if any(sign in files.content_of(path) for sign in HOLDS_SOLUTIONS)
         if not files.is_from(path, *unsolved)
     ]

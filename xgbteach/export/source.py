@@ -25,11 +25,6 @@ def calls(root: ast.AST, name: str) -> list[ast.Call]:
     return [node for node in ast.walk(root) if isinstance(node, ast.Call) and _callee(node) == name]
 
 
-def only_calls_us(root: ast.Module) -> bool:
-    """Whether the cell does nothing but call xgbteach, and perhaps import it."""
-    return bool(root.body) and all(map(_calls_us, root.body))
-
-
 def _callee(call: ast.expr) -> str | None:
     match call:
         case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)):
@@ -37,7 +32,8 @@ def _callee(call: ast.expr) -> str | None:
     return None
 
 
-def _calls_us(statement: ast.stmt) -> bool:
+def calls_us(statement: ast.stmt) -> bool:
+    """Whether it does nothing but call xgbteach, or import it."""
     match statement:
         case ast.Import(names=[ast.alias(name="xgbteach")]):
             return True

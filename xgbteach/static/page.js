@@ -2,7 +2,7 @@
 
 // The least width of each formula and table, in its own ems. prose.css fits it to the page by that.
 function measure() {
-  const wide = [...document.querySelectorAll(".formula > math, .flow .scroll table")];
+  const wide = [...document.querySelectorAll(".flow math, .flow .scroll table")];
   for (const element of wide) element.classList.add("measured");
   const widths = wide.map((element) => element.getBoundingClientRect().width);
   wide.forEach((element, place) => {

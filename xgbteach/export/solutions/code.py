@@ -21,7 +21,7 @@ def tree_of(cell: NotebookNode) -> ast.Module:
 
 def question_cells(cells: Cells) -> set[int]:
     """The numbers of the cells that make a Question, or that show one made earlier."""
-    found = set()
+    found: set[int] = set()
     for cell in cells:
         tree = tree_of(cell)
         if is_kept(cell):
@@ -56,8 +56,9 @@ def without_answers(cell: NotebookNode, checked: set[str], tell: Tell) -> Notebo
     for node in sorted(statements, key=lambda node: -node.lineno):
         own = "\n".join(lines[node.lineno - 1 : node.end_lineno])
         if not hasattr(node, "body") and MARKED_LINE.search(own):
-            has_value = isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Return)
-            stub = type(node)(**vars(node) | {"value": BLANK}) if has_value else ast.Pass()
+            stub: ast.stmt = ast.Pass()
+            if isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Return):
+                stub, node.value = node, BLANK
             _overwrite(lines, node.lineno - 1, node.end_lineno or 0, stub)
     if MARKED_LINE.search("\n".join(lines)):
         raise ValueError(
@@ -85,11 +86,10 @@ def _functions(tree: ast.AST) -> list[Function]:
 def _fills_in(tree: ast.AST, checked: set[str]) -> bool:
     answers = _given_to("check", tree)
     for node in ast.walk(tree):
-        match node:
-            case ast.FunctionDef(name=name) if name in checked:
-                answers.append(node)
-            case ast.Assign(targets=[ast.Name(id=name)], value=value) if name in checked:
-                answers.append(value)
+        if isinstance(node, ast.FunctionDef) and node.name in checked:
+            answers.append(node)
+        elif isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) in checked:
+            answers.append(node.value)
     return any(_is_filled(node) for node in answers if isinstance(node, Function))
 
 

@@ -19,7 +19,8 @@ FIRST_LINES = {
     "markdown": re.compile(r"\s*(#+ *(solution|ignore)[ :#]*$|\*\*solution:?\*\*)", re.I | re.M),
 }
 REGION = r"(?P<side>BEGIN|END)[ _](?P<kind>SOLUTION|HIDDEN[ _]TESTS|TESTS|MARK[ _]SCHEME)\b"
-MARK = re.compile(rf"(?:#+|=+|(?P<html><!--))[ \t]*{REGION}(?(html).*?(?:-->|$)|.*)", re.I | re.M)
+LEAD = r"(?:#+|=+|(?P<html><!--)|^(?=(?-i:BEGIN |END )))[ \t]*"
+MARK = re.compile(rf"{LEAD}{REGION}(?(html).*?(?:-->|$)|.*)", re.I | re.M)
 MARKED_LINE = re.compile(r"#+ *SOLUTION( NO PROMPT)?[ \t]*$", re.I | re.M)
 PROMPT = re.compile(r"^.*# *(BEGIN|END) PROMPT.*\n?", re.M)  # Otter's quotes around starter code
 FOLDING_CODE = re.compile(r"<details\b|\bAccordion\(", re.I)
@@ -98,9 +99,9 @@ def _is_raw(cell: NotebookNode) -> bool:
 
 
 def _marks_its_solution(cell: NotebookNode) -> bool:
-    marks = [mark["kind"].upper() for mark in MARK.finditer(cell.source)]
+    kinds = [mark["kind"].upper() for mark in MARK.finditer(cell.source)]
     has_line = cell.cell_type == "code" and bool(MARKED_LINE.search(cell.source))
-    return marks.count("SOLUTION") > 1 or has_line
+    return kinds.count("SOLUTION") > 1 or has_line
 
 
 def _regions(cells: Cells) -> Iterator[Cut]:

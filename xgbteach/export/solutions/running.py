@@ -4,6 +4,7 @@ import builtins
 import keyword
 import re
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from nbformat import NotebookNode
@@ -30,8 +31,9 @@ def check(*given, **named):
     return verdict
 xgbteach.check = check""",
 }
-WAITS = "This cell needs code that this copy leaves out. It runs once the exercise is solved."
+WAITS = "This cell runs once the exercise is solved, or the code that is left out is back."
 UNASKED = "The exercise that stood here could not be made without the solutions."
+_output = partial(new_output, "display_data")
 NAMES_WHAT_IT_LACKS = ("NameError", "ImportError", "ModuleNotFoundError", "FileNotFoundError")
 
 
@@ -51,19 +53,15 @@ def run_without_solutions(cells: Cells, context: PageContext, run: Runner) -> Ce
         if ran is not cell:
             context.removed(cell, "the code of a Question, and all it shows but the exercise")
             forms = [key for key in asked.shown_in([ran]) if "xt-ask" in asked.figures.get(key, "")]
-            cell.outputs, note = [_output(VIEW, {"model_id": key}) for key in forms], UNASKED
+            cell.outputs, note = [_output({VIEW: {"model_id": key}}) for key in forms], UNASKED
         if ran.get("waits") or (ran is not cell and "failure" in ran):
             context.warn(cell, f"{note} ({ran.failure})")
             cell.outputs = [output for output in cell.outputs if output.output_type != "error"]
-            cell.outputs.append(_output("text/html", f'<span class="missing">{note}</span>'))
+            cell.outputs.append(_output({"text/html": f'<span class="missing">{note}</span>'}))
         if is_collapsed(cell, "output") and cell.get("outputs"):
             context.removed(cell, "the collapsed output")
             cell.outputs = []
     return public
-
-
-def _output(kind: str, content: object) -> NotebookNode:
-    return new_output("display_data", {kind: content})
 
 
 def _guards(cells: Cells) -> NotebookNode:
@@ -84,7 +82,8 @@ def _watcher(whole: Cells, running: Cells) -> Watch:
     gone = [c for c in whole if c.cell_type == "code" and c.source != sources.get(c.number)]
     touched: set[str] = set()
 
-    def watch(cell: NotebookNode, reply: Mapping[str, Any]) -> None:
+    def watch(cell: NotebookNode, message: Mapping[str, Any]) -> None:
+        reply = message["content"]
         while gone and gone[0].number <= cell.number:
             touched.update(_words(gone.pop(0).source) - common)
         error, clue = reply.get("ename"), cell.source
