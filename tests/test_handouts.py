@@ -66,7 +66,9 @@ def visit(page, folder, name):
 def assert_shows(figure, booster):
     for feature, scores in enumerate(xt.importance(booster).to_dict("records")):
         shown = figure.locator(".xt-scores tbody tr").nth(feature).locator("td").all_inner_texts()
-        assert [text.strip("★ \n") for text in shown] == list(map(num, scores.values()))
+        assert [text.replace("unused", "").strip("★ \n") for text in shown] == list(
+            map(num, scores.values())
+        )
 
 
 def test_each_page_is_small_linked_and_holds_its_notebook(site):
@@ -274,7 +276,7 @@ def test_the_same_lesson_without_solutions(offline, own):
         assert secret in after.download and secret in after.article.text + after.html
         assert secret not in before.article.text + before.html + before.download
     assert after.article.select(".xt-revealed")
-    assert not before.article.select(".xt-secret, .xt-revealed, .xt-speaker, details")
+    assert not before.article.select(".xt-secret, .xt-revealed, .xt-speaker, details:not(.xt-save)")
     assert "xt.Example" in before.sources[1]
     visit(offline, own / "before", "my")
     expect(offline.get_by_text("no Check button")).to_be_visible()

@@ -3,7 +3,7 @@
 import builtins
 import keyword
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
 from typing import Any
 
@@ -46,7 +46,7 @@ def run_without_solutions(cells: Cells, context: PageContext, run: Runner) -> Ce
     public = [code.without_question(cell, cell.number in asking) for cell in unsolved]
     context.widgets = run([_guards(cells), *public], _watcher(cells, public))
     needed = [cell for cell in unsolved if cell.number <= max(questions, default=0)]
-    asked = run(needed, _watcher(cells, needed)) if needed else context.widgets
+    asked = run(needed, _watcher(cells, needed, asking)) if needed else context.widgets
     context.widgets.figures |= asked.figures
     for cell in public:
         ran, note = questions.get(cell.number, cell), WAITS
@@ -72,7 +72,7 @@ def _guards(cells: Cells) -> NotebookNode:
     return changed(new_code_cell(f"exec({guards!r}, {{}})"), number=0)
 
 
-def _watcher(whole: Cells, running: Cells) -> Watch:
+def _watcher(whole: Cells, running: Cells, asking: Collection[int] = ()) -> Watch:
     """A failure is put down to a solution if the cell shares a word with code that was taken out,
     or with a cell that does. This chooses between a note and a stop: no secret depends on it.
     """
@@ -84,6 +84,8 @@ def _watcher(whole: Cells, running: Cells) -> Watch:
 
     def watch(cell: NotebookNode, message: Mapping[str, Any]) -> None:
         reply = message["content"]
+        if asking and cell.number not in asking:
+            cell.outputs = []  # or its figures would be frozen again, for nothing
         while gone and gone[0].number <= cell.number:
             touched.update(_words(gone.pop(0).source) - common)
         error, clue = reply.get("ename"), cell.source
