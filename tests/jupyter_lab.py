@@ -169,7 +169,10 @@ class Hub:
             },
             "SimpleLocalProcessSpawner": {"home_dir_template": f"{self.home}/{{username}}"},
             "DummyAuthenticator": {"password": self.password, "allow_all": True},
-            "ConfigurableHTTPProxy": {"api_url": f"http://127.0.0.1:{free_port()}"},
+            "ConfigurableHTTPProxy": {
+                "api_url": f"http://127.0.0.1:{free_port()}",
+                "command": ["configurable-http-proxy", "--proxy-timeout", "600000"],  # not 20 s
+            },
             "JupyterHub": {
                 "authenticator_class": "dummy",
                 "spawner_class": "simple",
