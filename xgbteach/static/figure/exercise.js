@@ -16,7 +16,7 @@ behaviours.push((root, figure) => {
 
   root.addEventListener("painted", () => {
     if (place || !form()) return;
-    place = placeOf(form(), figure, show);
+    place = keeperOf(form(), figure, show);
     show();
   });
 

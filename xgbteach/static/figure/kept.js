@@ -196,10 +196,10 @@ function answersFile(path) {
 }
 
 // Where one exercise keeps its answer: {answer(), give(answer), warning()}. It calls `changed`.
-function placeOf(form, figure, changed) {
-  if (!figure.live) return placeInPage(form, figure, changed);
+function keeperOf(form, figure, changed) {
+  if (!figure.live) return keeperInPage(form, figure, changed);
   const { name, key } = form.dataset;
-  if (!name || !figure.notebook) return placeInMemory("only JupyterLab and Notebook can keep it");
+  if (!name || !figure.notebook) return keeperInMemory("only JupyterLab and Notebook can keep it");
 
   const kept = NotebookAnswers.of(figure.notebook);
   kept.addEventListener("change", changed, { signal: figure.closed });
@@ -214,10 +214,10 @@ function placeOf(form, figure, changed) {
 }
 
 // A page has no server, so the browser's storage is the only place.
-function placeInPage(form, figure, changed) {
+function keeperInPage(form, figure, changed) {
   const twins = all(document, `form.xt-ask[data-key="${form.dataset.key}"]`);
   const key = `xgbteach ${location.pathname} ${form.dataset.key} ${twins.indexOf(form)}`;
-  const refused = placeInMemory("the browser gives this page no storage");
+  const refused = keeperInMemory("the browser gives this page no storage");
   addEventListener("storage", changed, { signal: figure.closed });
   return {
     answer: () => refused.answer() ?? stored(key)?.answer,
@@ -226,7 +226,7 @@ function placeInPage(form, figure, changed) {
   };
 }
 
-function placeInMemory(reason) {
+function keeperInMemory(reason) {
   let held;
   return {
     answer: () => held,
