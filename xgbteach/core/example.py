@@ -83,7 +83,10 @@ class Example:
 
     def train(self, max_depth: int | None = None, **params: Any) -> xgb.Booster:
         """The Booster that the figures show. `params` are XGBoost's, and `num_boost_round`."""
-        return train(self.matrix(), **self.parameters(max_depth=max_depth, **params))
+        rows = self.matrix()
+        if self._has_text:  # from a DataFrame, the Booster also learns the words
+            rows = xgb.DMatrix(self.X, self.y, enable_categorical=True, nthread=1)
+        return train(rows, **self.parameters(max_depth=max_depth, **params))
 
     def parameters(self, **params: Any) -> dict[str, Any]:
         """Our defaults, then the example's own parameters, then these."""
@@ -98,10 +101,16 @@ class Example:
         return {"base_score": start} | found
 
     def matrix(self) -> xgb.DMatrix:
-        if self._has_text:
-            return xgb.DMatrix(self.X, self.y, enable_categorical=True, nthread=1)
-        numbers = np.column_stack([column.values for column in self.columns])
-        return xgb.DMatrix(numbers, self.y, feature_names=self._model_names(), nthread=1)
+        """The rows with each word as its code, which XGBoost takes far sooner than a DataFrame."""
+        kinds = ["c" if column.is_text else "q" for column in self.columns]
+        return xgb.DMatrix(
+            np.column_stack([column.values for column in self.columns]),
+            self.y,
+            feature_names=self._model_names(),
+            feature_types=kinds if self._has_text else None,
+            enable_categorical=True,
+            nthread=1,
+        )
 
     @property
     def _has_text(self) -> bool:

@@ -1,7 +1,7 @@
 """HTML and SVG that escape by construction: a plain string is always text, and never markup."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from typing import LiteralString, TypeAlias
 from unicodedata import bidirectional
@@ -30,10 +30,15 @@ def tag(name: LiteralString, /, *content: Content, **attributes: object) -> Mark
         if value is True:
             opening += f' {_attribute(key)}=""'
         elif value is not None and value is not False:
-            opening += f' {_attribute(key)}="{escape(str(value))}"'
+            opening += f' {_attribute(key)}="{_as_text(str(value))}"'
     if name in VOID:
         return Markup(f"<{opening}/>")
     return Markup(f"<{opening}>{_escaped(content)}</{name}>")
+
+
+def each(name: LiteralString, items: Iterable[Content]) -> Markup:
+    """An element around each of the `items`."""
+    return Markup("".join(f"<{name}>{_escaped(item)}</{name}>" for item in items))
 
 
 def svg(*content: Content, **attributes: object) -> Markup:
@@ -62,15 +67,16 @@ def isolated(text: str) -> str:
 
 
 def _escaped(content: Content) -> str:
-    if isinstance(content, Markup):
-        return content
+    if isinstance(content, str):
+        return content if isinstance(content, Markup) else _as_text(content)
     if content is None:
         return ""
-    if isinstance(content, str):
-        return escape(content)
-    if isinstance(content, Iterable):
+    if hasattr(content, "__iter__"):
         return "".join(map(_escaped, content))
-    return escape(str(content))
+    return _as_text(str(content))
+
+
+_as_text = lru_cache(4096)(escape)  # a figure writes the same words and numbers in every frame
 
 
 @cache

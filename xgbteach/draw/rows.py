@@ -9,7 +9,7 @@ from markupsafe import Markup
 from ..core.example import Example
 from ..core.trace import Tree
 from .colours import chip
-from .markup import Content, isolated, tag
+from .markup import Content, each, isolated, tag
 from .node_words import pick_of
 from .text import cells, magnitude, minus, nums
 
@@ -81,7 +81,7 @@ def rows_table(
         tag(
             "tr",
             tag("th", row, scope="row"),
-            [tag("td", column[row]) for column in content],
+            each("td", (column[row] for column in content)),
             **(attributes[row] if attributes else {}),
         )
         for row in order or range(len(example))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from ..core.example import Example
+from ..core.example import Example, train
 from ..core.metrics import stored_scores
 from ..core.trace import Model
 from ..draw.markup import html, tag
@@ -67,7 +67,9 @@ def lab(
         if not edits:
             note, before = growth_note(model, reasons), None
         else:
-            before = stored_scores(earlier.train(max_depth))
+            before = stored_scores(
+                train(earlier.matrix(), **earlier.parameters(max_depth=max_depth))
+            )
             change = what_if.what_changed(earlier, now, edits[-1])
             note = html("{} <b>{}</b>", change, what_if.effect(now.names, before, scores))
 

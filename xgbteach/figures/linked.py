@@ -1,10 +1,11 @@
 """The linked view of one small tree: pick a score or a node, and see its working."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from markupsafe import Markup
 
-from ..core.metrics import METRICS, Scores
+from ..core.metrics import METRICS, Metric, Scores
 from ..core.nodes import Node
 from ..core.trace import Tree
 from ..draw.markup import Content, classes, html, tag
@@ -86,9 +87,15 @@ def _metric_workings(tree: Tree, scores: Scores, splits: Sequence[Node]) -> Iter
     for feature, name in enumerate(tree.example.names):
         own = [split for split in splits if split.feature == feature]
         for metric in METRICS.values():
-            terms = terms_of(metric, own, feature)
-            working = metric_working(feature, name, metric, terms, scores[metric.name][feature])
-            yield panel(f"f{feature}.{metric.name}", working)
+            terms = tuple(terms_of(metric, own, feature))
+            yield _metric_panel(feature, name, metric, terms, scores[metric.name][feature])
+
+
+@lru_cache(1024)  # an edit leaves most of them as they were
+def _metric_panel(
+    feature: int, name: str, metric: Metric, terms: Sequence[float], stored: float
+) -> Markup:
+    return panel(f"f{feature}.{metric.name}", metric_working(feature, name, metric, terms, stored))
 
 
 def _node_workings(tree: Tree, reasons: dict[int, str]) -> Iterator[Markup]:
