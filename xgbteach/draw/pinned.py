@@ -13,7 +13,8 @@ from .markup import Content, tag
 from .rows import label_cells, rows_table
 from .text import cells, width
 
-EM, PADDING = 13.2, 8  # pixels: an em of `width` in the widest common font, and around a cell
+TYPE, PADDING = 12, 8  # pixels: the type size, and the space around a cell
+EM = 1.1 * TYPE  # an em of `width`, in the widest common font
 ROW_NUMBER, FRAME = 32, 8  # pixels for the first column, and for the frame around a label
 WIDEST = 540  # pixels for a whole table
 Columns = Mapping[str, Sequence[str]]  # the computed ones, such as g and h
@@ -38,12 +39,12 @@ def pinned_rows(
     features, pinned = _widths(example, more)
     kinds = [None, *["xt-feature"] * len(features), "xt-target", *[None] * len(more)]
     widths = zip(kinds, [ROW_NUMBER, *features, *pinned])
-    columns = [tag("col", class_=kind, style=f"--own:{own}px") for kind, own in widths]
+    columns = [tag("col", class_=kind, style=_length("own", own)) for kind, own in widths]
     table = rows_table(example, more, labels=labels, attributes=attributes, columns=columns)
 
     pixels = {f"right{i}": right for i, right in enumerate(accumulate(reversed(pinned)), 1)}
     pixels |= {"pinned": ROW_NUMBER + sum(pinned), "features": sum(features), "each": max(features)}
-    style = "".join(f"--{name}:{value}px;" for name, value in pixels.items())
+    style = "".join(_length(name, value) for name, value in pixels.items())
     return tag(
         "div",
         table,
@@ -54,6 +55,11 @@ def pinned_rows(
         role="group",
         aria_label="The rows",
     )
+
+
+def _length(name: str, pixels: int) -> str:
+    """In ems, so that the table grows with its type."""
+    return f"--{name}:{pixels / TYPE:.3f}em;"
 
 
 def _widths(example: Example, more: Columns) -> tuple[list[int], list[int]]:
