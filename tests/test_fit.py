@@ -1,5 +1,8 @@
 """The model that a report trains, on tables whose truth is planted."""
 
+import runpy
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,11 +10,13 @@ import xgboost as xgb
 from sklearn.metrics import accuracy_score, r2_score
 
 import xgbteach as xt
-from xgbteach.tables import folds
-from xgbteach.tables.features import choose_features
+from xgbteach.figures.file_facts import facts
 from xgbteach.tables.fit import fit
-from xgbteach.tables.judge import Judge
+from xgbteach.tables.folds import alike_at
 from xgbteach.tables.target import read_target
+
+TRIALS = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "verdicts.py"))
+trial = TRIALS["trial"]
 
 
 @pytest.fixture
@@ -23,118 +28,134 @@ def noise(rng, rows, columns=3):
     return pd.DataFrame(rng.normal(size=(rows, columns)).round(2)).add_prefix("n")
 
 
-def trial(seed, rows, effect):
-    rng = np.random.default_rng(seed)
-    table = noise(rng, rows, 5).assign(treated=rng.integers(0, 2, rows))
-    return table.assign(y=rng.random(rows) < 0.5 + effect * (table.treated - 0.5))
-
-
 def visits(rng, name, ids):
     """Five visits by each patient, whose illness has nothing to do with any column."""
     count = len(ids)
     patients = pd.DataFrame({name: ids, "age": rng.integers(20, 80, count)})
-    patients = patients.assign(height=rng.integers(150, 200, count), y=rng.integers(0, 2, count))
+    patients = patients.assign(height=rng.integers(150, 200, count), y=rng.permutation(count) % 2)
     table = patients.loc[rng.permutation(patients.index.repeat(5))].reset_index(drop=True)
     table.insert(1, "pulse", rng.normal(size=len(table)))
     return table
 
 
-def plan_for(table):
-    return folds.plan_folds(table, choose_features(table, "y", (), ()), table.y.to_numpy())
+def helps(fitted):
+    return [fitted.features.names[column] for column in fitted.evidence.helps]
 
 
-@pytest.mark.slow
-def test_a_real_effect_is_named_and_noise_is_not():
-    def firsts(rows, effect):
-        return [fit(trial(seed, rows, effect)).helps[:1] for seed in range(40)]
-
-    assert firsts(200, 0.4).count(["treated"]) >= 32
-    assert firsts(1000, 0.4).count(["treated"]) >= 39
-    assert firsts(200, 0).count([]) >= 36
+def in_doubt(fitted):
+    return [fitted.features.names[column] for column in fitted.evidence.in_doubt]
 
 
-def test_training_stops_early_unless_told():
-    fitted = fit(trial(0, 600, 0.4))
-    assert fitted.helps == ["treated"] and fitted.booster.num_boosted_rounds() < 50
-    told = fit(trial(0, 600, 0.4), rounds=60, max_depth=3)
+def stay_on_one_side(fitted, values):
+    parts = [set(np.asarray(values)[held]) for held in fitted.evidence.shuffled.held]
+    return sum(map(len, parts)) == len(set(values))
+
+
+def test_noise_is_seldom_named_and_a_real_effect_is():
+    """A few seeds of the trial in benchmarks/verdicts.py."""
+    assert sum(TRIALS["noise_named"](make, 1) for make in TRIALS["WITHOUT_EFFECT"].values()) <= 1
+    assert sum(TRIALS["effect_found"](make, 1) for make in TRIALS["WITH_EFFECT"].values()) >= 5
+
+
+NAMES = ["surname", "Customer Number", "year", "spend_per_customer", "day", "phone", "valid", "e"]
+LABELS = ["Data Scientist", "Ann Lee", "12 Mill Lane", "Patient 7", "a@b.org", "low", "2010-01"]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_names_and_labels_do_not_change_the_evidence(seed):
+    rng = np.random.default_rng(seed)
+    table = noise(rng, 120, 2).assign(row=range(120), count=rng.integers(0, 60, 120))
+    codes = {"kind": rng.integers(0, 7, 120), "pair": rng.integers(0, 2, 120)}
+    y = table.n0 + codes["kind"] % 3 + rng.normal(size=120).cumsum() * (seed % 2)
+    if seed % 3:
+        codes["y"] = pd.qcut(y, 1 + seed % 3, labels=False)
+
+    def evidence():
+        respelled = table.assign(y=y)
+        for name, own in codes.items():
+            case = rng.choice([str.upper, str.lower, str.title])
+            respelled[name] = pd.Categorical([*map(case, rng.permutation(LABELS)[own])])
+        respelled = respelled[[*respelled.columns.drop("y"), "y"]]
+        names = [rng.choice([str.upper, str.title])(name) for name in rng.permutation(NAMES)[:7]]
+        found = fit(respelled.set_axis(names, axis=1), rounds=8).evidence
+        return found.helps, found.in_doubt, found.rises.tolist()
+
+    first = evidence()
+    assert first == evidence() and (first[0] or first[1])
+
+
+def test_training_stops_early_unless_told(rng):
+    table = trial(rng, 600)
+    fitted = fit(table)
+    assert helps(fitted) == ["treated"] and fitted.booster.num_boosted_rounds() < 50
+    told = fit(table, rounds=60, max_depth=3)
     assert told.booster.num_boosted_rounds() == 60 and xt.splits(told.booster).depth.max() == 2
 
 
-def test_a_rare_outcome_is_not_explained_by_noise(rng):
-    assert fit(noise(rng, 600).assign(y=np.arange(600) < 6)).helps == []
-
-
-@pytest.mark.parametrize("name", ["Air Quality Index", "uv_index", "house number"])
-def test_a_name_alone_sets_nothing_aside(rng, name):
-    table = noise(rng, 200).assign(**{name: rng.integers(0, 300, 200)})
-    assert fit(table.assign(y=table[name] / 50 + rng.normal(size=200))).helps == [name]
-
-
-@pytest.mark.parametrize(("name", "first"), [("year", 1950), ("season", 1950), ("day", 1)])
-def test_time_is_no_row_counter(rng, name, first):
-    table = noise(rng, 75).assign(**{name: range(first, first + 75)})
-    assert fit(table.assign(y=np.arange(75) / 10 + rng.normal(size=75))).helps == [name]
-
-
-def test_handed_out_numbers_are_set_aside_unless_kept(rng):
-    table = noise(rng, 200).assign(size=np.sort(rng.normal(size=200)))
-    table = table.assign(ref=7000 + rng.integers(1, 6, 200).cumsum(), row=rng.permutation(200))
-    table["y"] = table["size"] + rng.normal(size=200) > 0
-    fitted = fit(table)
-    assert fitted.helps == ["size"] and list(fitted.features.aside) == ["ref", "row"]
-    overruled = fit(table, keep=["REF"], drop=["size", "n0"])
-    assert overruled.features.names == ["n1", "n2", "ref"] and overruled.helps == ["ref"]
-
-
-def test_a_column_that_fixes_another_for_a_reason_is_no_identifier(rng):
-    rooms, town = rng.integers(0, 40, (2, 600))
-    region = rng.integers(0, 4, 40)[town]
-    table = pd.DataFrame({"rooms": rooms, "area": 12 * rooms, "region": region})
-    table = table.assign(town=pd.Categorical(town.astype(str)), y=rng.normal(size=600))
-    features = choose_features(table, "y", (), ())
-    assert features.aside == {} and features.keys == []
+@pytest.mark.parametrize("rows", [range(6), range(0, 600, 100), [7], [300, 301]])
+def test_a_rare_outcome_is_not_explained_by_noise(rng, rows):
+    assert helps(fit(noise(rng, 600).assign(y=np.isin(np.arange(600), rows)))) == []
 
 
 @pytest.mark.parametrize(
-    ("name", "ids"),
+    ("name", "is_id"),
+    [("id", True), ("customerID", True), ("Shop Id", True), ("paid", False), ("id card", False)],
+)
+def test_only_the_last_word_id_sets_numbers_aside(rng, name, is_id):
+    table = noise(rng, 100).assign(**{name: rng.permutation(100)})
+    table["y"] = table[name] / 10 + rng.normal(size=100)
+    assert helps(fit(table, rounds=10)) == ([] if is_id else [name])
+    assert helps(fit(table, rounds=10, keep=name)) == [name]
+
+
+@pytest.mark.parametrize(
+    ("name", "ids", "group"),
     [
-        ("patient_id", range(60)),
-        ("p", range(100, 160)),
-        ("ref", np.arange(60) ** 3),
-        ("who", pd.Categorical([f"x{n}" for n in range(60)])),
+        ("patient_id", range(60), None),
+        ("patient_id", range(6), None),
+        ("who", pd.Categorical([f"x{n}" for n in range(60)]), "WHO"),
+        ("ward", range(4), "ward"),
     ],
 )
-def test_an_individual_stays_on_one_side(rng, name, ids):
+def test_an_individual_stays_on_one_side(rng, name, ids, group):
     table = visits(rng, name, ids)
-    for fold in plan_for(table).folds:
-        assert not set(table[name][fold.train]) & set(table[name][fold.held])
-    assert fit(table).helps == []
+    fitted = fit(table, group=group)
+    assert stay_on_one_side(fitted, table[name]) and helps(fitted) == [] and name in fitted.aside
+
+
+def test_an_id_that_cannot_tie_rows_is_said(rng):
+    fitted = fit(trial(rng).assign(shop_id=rng.integers(0, 2, 200)), "y")
+    assert helps(fitted) == ["treated"] and "shop_id are too many" in fitted.ties[0]
 
 
 def test_repeated_rows_stay_on_one_side_unless_they_must_recur(rng):
-    table = pd.concat([trial(1, 60, 0)] * 5, ignore_index=True)
-    plan = plan_for(table)
-    assert sorted(np.concatenate([fold.held for fold in plan.folds])) == list(range(300))
-    assert all(not set(fold.train % 60) & set(fold.held % 60) for fold in plan.folds)
-    assert fit(table).helps == []
-    answers = pd.DataFrame(rng.integers(0, 2, (300, 5)), columns=list("abcdy"))
-    assert len(set(plan_for(answers).groups)) == 300
+    table = pd.concat([trial(rng, 60, 0)] * 5).sample(frac=1, random_state=0)
+    fitted = fit(table.reset_index(drop=True))
+    assert stay_on_one_side(fitted, table.index) and helps(fitted) == []
+    assert fit(pd.DataFrame(rng.integers(0, 2, (300, 5)), columns=list("abcdy"))).ties == []
 
 
-@pytest.mark.parametrize("step", [1, -1])
-def test_the_latest_days_are_held_out(rng, step):
-    table = noise(rng, 300).assign(day=pd.date_range("2024-01-01", periods=150).repeat(2))
-    table = table.assign(y=rng.normal(size=300).cumsum())[::step].reset_index(drop=True)
-    for fold in plan_for(table).folds:
-        assert table.day[fold.train].max() < table.day[fold.held].min()
+def test_the_test_for_order(rng):
+    assert sum(bool(alike_at(rng.normal(size=200))) for _ in range(200)) <= 2
+    assert alike_at(rng.normal(size=200).cumsum()) == {1}
+    assert alike_at(np.tile(rng.normal(size=12), 20) + rng.normal(size=240) / 3) == {1, 12}
+
+
+def test_a_column_that_follows_the_order_is_in_doubt_unless_shuffled(rng):
+    table = noise(rng, 200).assign(number=range(7000, 7200))
+    table["y"] = np.arange(200) / 40 + 2 * table.n1 + rng.normal(size=200)
     fitted = fit(table)
-    assert fitted.helps == [] and "latest" in fitted.notes["Held out"]
-    assert fit(table.assign(y=table.y + 6 * table.n1)).helps == ["n1"]
+    assert (helps(fitted), in_doubt(fitted)) == (["n1"], ["number"])
+    assert set(helps(fit(table, shuffle=True))) == {"n1", "number"}
+    by_target = fit(table.sort_values("y"))
+    assert set(helps(by_target)) == {"n1", "number"}
+    assert "sorted by its target" in facts(by_target, "y", [], 200)["New rows"]
 
 
-def test_a_large_table_has_one_held_out_part():
-    fitted = fit(trial(0, 12_000, 0.4))
-    assert len(fitted.rows) == 9000 and fitted.helps == ["treated"]
+def test_a_large_table_is_judged_on_a_sample(rng):
+    fitted = fit(trial(rng, 21_000))
+    assert helps(fitted) == ["treated"]
+    assert "20,000 sampled rows" in facts(fitted, "y", [False, True], 21_000)["New rows"]
 
 
 @pytest.mark.parametrize(
@@ -163,15 +184,14 @@ def test_quality_is_scikit_learns_and_no_node_has_one_row(rng, kinds):
     leaves = fitted.booster.predict(xgb.DMatrix(fitted.features.X), pred_leaf=True)
     assert min(np.unique(tree, return_counts=True)[1].min() for tree in leaves.T) > 1
 
-    judge = Judge(
-        fitted.features, fitted.target, plan_for(table), fitted.target.params(2) | {"eta": 0.1}, 5
-    )
-    truth, predicted = table.y[judge.rows], judge.predicted
+    shuffled = fitted.evidence.shuffled
+    truth, predicted = shuffled.target.y[shuffled.rows], shuffled.predicted
+    quality = facts(fitted, "y", fitted.target.classes, 90)["Quality"]
     if kinds:
         guessed = predicted.argmax(axis=1) if kinds > 2 else predicted > 0.5
-        assert f"{accuracy_score(truth, guessed):.1%}, against {1 / kinds:.1%}" in judge.quality()
+        assert f"{accuracy_score(truth, guessed):.1%}, against {1 / kinds:.1%}" in quality
     else:
-        assert f"{r2_score(truth, predicted):.2f}," in judge.quality()
+        assert f"{r2_score(truth, predicted):.2f}," in quality
 
 
 def test_no_node_is_one_individual(rng):
@@ -194,16 +214,18 @@ def test_fit_says_what_it_chose(rng):
         }
     )
     fitted = fit(table, "left")
-    assert list(fitted.features.aside) == ["customerID", "email", "huge"]
+    assert list(fitted.aside) == ["customerID", "email", "huge"]
     assert len(fitted.target.classes) == len(fitted.features.labels[0]) == 2
-    assert "no target (3)" in fitted.notes["Set aside"]
+    assert "no target (3)" in facts(fitted, "Left", [], 400)["Set aside"]
     for options, message in [
         ({"target": "lef"}, "The columns: 'customerID'"),
         ({"target": "email"}, "400 classes, and the limit is 100"),
         ({"target": "plan", "task": "regression"}, "does not hold numbers"),
         ({"keep": ["huge"]}, "too large"),
         ({"drop": ["plan"]}, "No column is left"),
-        ({"keep": ["plan"], "drop": ["plan"]}, "--drop"),
+        ({"keep": ["plan"], "drop": ["plan"]}, "nor a kept column"),
+        ({"group": "left"}, "be the group"),
+        ({"group": "huge"}, "one group"),
         ({"rounds": 0}, "from 1 to 2000"),
     ]:
         with pytest.raises(ValueError, match=message):
@@ -217,5 +239,5 @@ def test_labels_in_another_case_are_merged_aloud_unless_the_case_is_their_meanin
     table["y"] = 5 * (gene == "aa") + rng.normal(size=200)
     with pytest.warns(UserWarning, match="'smokes'"):
         fitted = fit(table)
-    assert fitted.helps == ["gene"] and [*map(len, fitted.features.labels.values())] == [3, 2]
+    assert helps(fitted) == ["gene"] and [*map(len, fitted.features.labels.values())] == [3, 2]
     assert len(fit(table, keep="smokes").features.labels[1]) == 3

@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 
 import xgbteach as xt
 from xgbteach.cli import main
+from xgbteach.figures.explore_file import examine
 
 
 @pytest.fixture
@@ -39,9 +40,10 @@ def planted(rows=200):
 
 def test_page_and_terminal_lead_with_the_verdict(report, capsys):
     page = BeautifulSoup(report(planted(), "--rounds", "20"), "html.parser")
-    first, quality, *_ = capsys.readouterr().out.splitlines()
+    first, new_rows, quality, *_ = capsys.readouterr().out.splitlines()
     assert first == page.select_one(".xt-verdict").text == "Helps on new rows: strong, weak"
     assert "R²" in quality and quality in page.text
+    assert new_rows.startswith("New rows: each of the 200 rows") and new_rows in page.text
     names = [name.text.split()[0] for name in page.select("tbody th")]
     assert names[:3] == ["strong", "weak", "noise"]
 
@@ -53,34 +55,84 @@ def test_a_first_row_of_data_stays_off_the_page(report, capsys):
     table = planted(60)
     table.insert(0, "person", [f"private{n}" for n in range(60)])
     page = report(table, "--rounds", "2", header=False)
-    assert "private" not in page and "column 1 (looks like an identifier)" in page
-    assert "header=True" in page and "header=True" in capsys.readouterr().out
+    assert "private" not in page and "column 1 (text that seldom repeats)" in page
+    assert "give --header" in page and "give --header" in capsys.readouterr().out
 
 
+def decided_by(column, labels):
+    table = planted(120).assign(
+        **{column: np.random.default_rng(0).permutation(np.resize(labels, 120))}
+    )
+    return table.assign(y=-1000 * pd.factorize(table[column])[0])
+
+
+@pytest.mark.parametrize("as_target", [False, True])
 @pytest.mark.parametrize(
-    ("column", "people"),
+    ("column", "labels", "options"),
     [
-        ("patient", [f"Quill {n:02}" for n in range(30)]),
-        ("seen by", [f"{first} Quill" for first in ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")]),
-        ("surname", ["quill", "quills", "quiller"]),
-        ("home", [f"{n} Quill Lane" for n in range(1, 13)]),
-        ("remark", ["fine"] * 58 + ["ask Quill", "Quill again"]),
+        ("seen by", ["Ann Quill", "Bo Quill"], ["--hide", "Seen By"]),
+        ("Surname", ["quill", "quills", "quiller"], []),
+        ("contact", ["none", "ann@quill.org", "Bo <bo@quill.org>"], []),
+        ("remark", ["fine"] * 56 + [f"ask Quill {n}" for n in range(4)], []),
     ],
 )
-def test_no_one_is_named(report, column, people):
-    table = planted(120).assign(**{column: np.resize(people, 120)})
-    table["y"] = 1000 * pd.factorize(table[column])[0]
-    assert "quill" not in report(table, "--target", "y", "--rounds", "2").lower()
+def test_what_a_page_hides(report, capsys, column, labels, options, as_target):
+    target = column if as_target else "y"
+    page = report(decided_by(column, labels), "--target", target, "--rounds", "2", *options)
+    assert "quill" not in (page + capsys.readouterr().out).lower()
+    assert re.search(r"\(rare labels\)|is fine" if column == "remark" else r"label \d", page)
 
 
-def test_keep_shows_hidden_labels_and_dates_read_as_dates(report, tmp_path):
-    table = planted(120).assign(town=np.resize(["New York", "San Jose", "El Paso"], 120))
-    table["day"] = pd.Timestamp(2024, 1, 1) + pd.to_timedelta(np.arange(120) * 7 % 120, "D")
-    table["y"] = 100 * (table.town == "El Paso") + 50 * (table.day.dt.month > 2)
-    page = report(table, "--target", "y", "--keep", "town", "--rounds", "2")
-    assert "El Paso" in page and "2024-03-01" in page
-    figure = xt.explore_file(tmp_path / "t.csv", "y", drop="day", rounds=2)
-    assert soup(figure).select_one(".xt-verdict").text.endswith(": town")
+def test_other_labels_are_shown_and_the_terminal_says_so(report, capsys):
+    table = decided_by("job", ["Data Scientist", "Site Manager", "Test Analyst"])
+    table["y"] = np.where(table.job == "Site Manager", "Low Risk", "High Risk")
+    page = report(table, "--target", "y", "--rounds", "2")
+    said = capsys.readouterr().out
+    assert said.startswith("Helps on new rows: job\n") and "Labels shown: job, y (--hide" in said
+    assert "Probability: that y is 'Low Risk'." in said and "label 1" not in page
+    assert "Site Manager" in page or "Data Scientist" in page
+
+
+def test_hiding_never_changes_the_model_and_a_notebook_hides_only_on_request(tmp_path):
+    decided_by("name", ["Quill"] * 20 + ["Reed"] * 19 + ["Nib"]).to_csv(
+        path := tmp_path / "t.csv", index=False
+    )
+    ways = [{}, {"is_page": True}, {"hide": "name"}, {"is_page": True, "keep": ["name"]}]
+    found = [examine(path, "y", rounds=3, **way) for way in ways]
+    models = [each.explorer.study for each in found]
+    assert len({bytes(model.forest.booster.save_raw()) for model in models}) == 1
+    assert [sorted(model.labels[3]) for model in models] == [
+        ["Nib", "Quill", "Reed"],
+        ["(rare labels)", "label 1", "label 2"],
+        ["label 1", "label 2", "label 3"],
+        ["Nib", "Quill", "Reed"],
+    ]
+    with pytest.raises(ValueError, match="give text='weak' as well"):
+        xt.explore_file(path, "y", hide="weak")
+
+
+def test_advice_works_where_it_is_given(report, tmp_path, capsys):
+    table = planted().assign(batch=np.arange(200) // 10)
+    table["y"] += table.batch / 2
+    page = report(table, "--target", "y", "--rounds", "20")
+    doubt = capsys.readouterr().out.splitlines()[1]
+    assert doubt.startswith("In doubt: batch.") and doubt in page
+    assert "--shuffle" in doubt and "--group" in doubt
+    for options in (["--shuffle"], ["--group", "batch"]):
+        report(table, "--target", "y", "--rounds", "20", *options)
+        assert "In doubt" not in capsys.readouterr().out
+
+    text = soup(xt.explore_file(tmp_path / "t.csv", "y", rounds=20)).text
+    assert "shuffle=True" in text and "group=" in text and "--" not in text
+    text = soup(xt.explore_file(tmp_path / "t.csv", "y", rounds=20, shuffle=True)).text
+    assert "In doubt" not in text
+
+
+def test_dates_read_as_dates(report):
+    days = pd.to_timedelta(np.random.default_rng(0).permutation(120), "D")
+    table = planted(120).assign(day=pd.Timestamp(2024, 1, 1) + days)
+    table["y"] = 50 * (table.day.dt.month > 2)
+    assert "2024-03-01" in report(table, "--target", "y", "--rounds", "2")
 
 
 def test_a_saved_model_says_that_a_verdict_takes_rows(tmp_path, capsys):

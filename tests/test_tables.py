@@ -2,11 +2,13 @@
 
 import subprocess
 import sys
+from datetime import timedelta
 from decimal import Decimal
 
 import numpy as np
 import pandas as pd
 import pytest
+from openpyxl import Workbook
 
 import xgbteach as xt
 from xgbteach.tables.read.reading import MAX_MB
@@ -79,7 +81,7 @@ def cells(table):
 @pytest.mark.parametrize("form", FORMS)
 def test_any_form_reads_like_the_clean_file(saved, form, recwarn):
     assert_expected(xt.read_table(saved(FORMS[form])))
-    assert bool(recwarn) == (form in ("units", "title", "padded title", "footer"))
+    assert bool(recwarn) == (form in ("cp1252", "units", "title", "padded title", "footer"))
 
 
 def test_workbooks_and_parquet(tmp_path):
@@ -92,6 +94,21 @@ def test_workbooks_and_parquet(tmp_path):
     with pytest.warns(UserWarning) as said:
         assert_expected(xt.read_table(tmp_path / "t.XLSX"))
     assert "'data'" in str(said[0].message) and "row 3" in str(said[1].message)
+
+
+def test_a_workbook_gives_its_visible_sheet_and_durations_as_seconds(tmp_path):
+    book = Workbook()
+    laps = [timedelta(minutes=2), None, timedelta(hours=30), timedelta(0)]
+    for row in [("runner", "lap"), *zip("abcd", laps)]:
+        book.active.append(row)
+    hidden = book.create_sheet("lookup")
+    hidden.sheet_state = "hidden"
+    for number in range(50):
+        hidden.append([number] * 5)
+    book.save(tmp_path / "t.xlsx")
+    with pytest.warns(UserWarning, match="'lap' are read as seconds"):
+        found = cells(xt.read_table(tmp_path / "t.xlsx"))
+    assert found == {"runner": list("abcd"), "lap": [120, None, 108_000, 0]}
 
 
 def test_a_workbook_keeps_codes_and_years_as_typed(tmp_path):
@@ -151,7 +168,6 @@ AS_TYPED = {  # a file, and its cells; nothing needs saying
         "a,x,y\nwild cherry,1,2\nsweet gum,,\n",
         {"a": ["wild cherry", "sweet gum"], "x": [1, None], "y": [2, None]},
     ),
-    "a sum by chance": ("a,x\np,1\nq,2\nr,3\ns,6\n", {"a": list("pqrs"), "x": [1, 2, 3, 6]}),
     "a grade": (
         "a,x\nAverage,2\nGood,3\nPoor,1\nAverage,2\n",
         {"a": ["Average", "Good", "Poor", "Average"], "x": [2, 3, 1, 2]},
@@ -221,7 +237,31 @@ SAID = {  # a file, its cells, and a word of the warning
     ),
     "due dates": ("a,y\n25/12/44,1\n", {"a": [pd.Timestamp(2044, 12, 25)], "y": [1]}, "2044"),
     "from R, with names": ('"kw"\t"cyl"\n"Fiat"\t50\t4\n', {"kw": [50], "cyl": [4]}, "row names"),
-    "sums": (SHOPS + ",12,90\n", SHOP_CELLS, "totals"),
+    "unlabelled sums": (
+        SHOPS + ",12,90\n",
+        {"shop": [*"pqr", None], "staff": [2, 3, 7, 12], "sales": [10, 50, 30, 90]},
+        "may hold sums",
+    ),
+    "doubling": (
+        "x\n" + "".join(f"{2**n}\n" for n in range(14)),
+        {"x": [2**n for n in range(14)]},
+        "kept",
+    ),
+    "a total under years": (
+        "year,x\n2001,4\n2002,5\nTotal,9\n",
+        {"year": [2001, 2002], "x": [4, 5]},
+        "totals",
+    ),
+    "a total in the second column": (
+        ",a,x\n1,p,4\n2,q,5\n,Total:,9\n",
+        {"column 1": [1, 2], "a": ["p", "q"], "x": [4, 5]},
+        "totals",
+    ),
+    "a firm called Total above the total": (
+        "a,x,debt\nBP,5,0\nEni,2,0\nTotal SA,4,0\nGrand total,11,0\n",
+        {"a": ["BP", "Eni", "Total SA"], "x": [5, 2, 4], "debt": [0, 0, 0]},
+        "totals",
+    ),
     "Summe": (SHOPS + "Summe,12,90\n", SHOP_CELLS, "totals"),
     "Sum and Average": (SHOPS + "Sum,,90\nAverage,4,30\n", SHOP_CELLS, "totals"),
     "Average": (SHOPS + "Average,4,30\n", SHOP_CELLS, "totals"),
@@ -296,12 +336,20 @@ def test_what_comes_after_many_plain_rows_still_counts(saved):
         ("cp1250", "województwo", "Łódź"),
         ("cp1251", "город", "Москва"),
         ("cp932", "年齢", "東京"),
-        ("utf-8", "y", "é"),
+        ("mac_roman", "größe", "x"),
+        ("cp850", "größe", "x"),
     ],
 )
-def test_a_few_letters_among_many_numbers(saved, encoding, name, cell):
-    text = f"{name},b\n" + "x,1.5\n" * 5_000 + f"{cell},2\n"
-    assert xt.read_table(saved(text.encode(encoding)))[name].iloc[-1] == cell
+def test_an_unsure_encoding_is_said_and_can_be_given(saved, encoding, name, cell):
+    path = saved((f"{name},b\n" + "x,1.5\n" * 50 + f"{cell},2\n").encode(encoding))
+    with pytest.warns(UserWarning, match="unsure.*encoding="):
+        xt.read_table(path)
+    assert xt.read_table(path, encoding=encoding)[name].iloc[-1] == cell
+
+
+@pytest.mark.filterwarnings("error")
+def test_one_letter_of_utf_8_far_down(saved):
+    assert xt.read_table(saved("a,b\n" + "x,1.5\n" * 50_000 + "é,2\n")).a.iloc[-1] == "é"
 
 
 @pytest.mark.parametrize(
@@ -333,6 +381,8 @@ def test_a_column_of_codes_becomes_text_with_a_warning(saved):
     ("content", "name", "message"),
     [
         ("", "t.csv", "empty"),
+        (" \n\n", "t.csv", "empty"),
+        ("a,b\n1,1\n2,1\nTotal,7\n", "t.csv", "'Total' in row 4 of 'a' is not a number"),
         ("a,b\n", "t.csv", "no rows"),
         ("a,b\n1,\0\n", "t.csv", "zero bytes"),
         ("a,a\n1,2\n", "t.csv", "Two columns are named 'a'"),

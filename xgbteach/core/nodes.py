@@ -74,7 +74,8 @@ def read_tree(
             node.gain = float(arrays["loss_changes"][at])
             node.blanks_left = bool(arrays["default_left"][at])
             if at in codes:
-                node.categories = list(map(str, named(codes[at], labels.get(node.feature, []))))
+                own = named(codes[at], labels.get(node.feature, []))
+                node.categories = list(dict.fromkeys(map(str, own)))  # a report pools rare ones
         return node
 
     root = read(0, 0)

@@ -6,6 +6,7 @@ from typing import Any
 from ..core.metrics import METRICS
 from ..figures.explore_file import examine
 from ..show.frozen import freeze
+from ..tables.read.advice import advice_as_flags
 from .files import guard, write
 from .page import page
 
@@ -17,14 +18,16 @@ def write_report(file: Path, output: Path, force: bool = False, **options: Any) 
         raise ValueError(f"{output} is the file to report on: choose another output.")
     source = f"report {file.resolve()}"
     guard(output, source, force)
-    findings = examine(file, **options)
+    with advice_as_flags():
+        findings = examine(file, is_page=True, **options)
     html = page(
         "report.html",
         f"Feature importances of {file.name}",
         lead=findings.lead(),
         figure=freeze(findings.scene()),
         metrics=METRICS.values(),
-        shuffled="permutation" in findings.explorer.study.extras.more,
+        shuffled="New rows" in findings.facts,
     )
-    print(findings.verdict, *findings.summary(), sep="\n")
+    labels = [f"{h}: {fact}." for h, fact in findings.facts.items() if h.startswith("Labels")]
+    print(findings.verdict, *findings.summary(), *labels, sep="\n")
     write(output, html, source)

@@ -1,26 +1,34 @@
 """`explore` for a file: a saved model as it is, or a table with a model trained on it."""
 
 import warnings
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
+from ..core.metrics import stored_scores
 from ..draw.markup import tag
 from ..models.files import refuse_dump
 from ..models.load import MODEL_SUFFIXES
-from ..tables.fit import TooFewRows, fit
+from ..tables.columns import find_columns, find_target, is_text
+from ..tables.fit import Fitted, TooFewRows, fit
 from ..tables.read import read_table
+from ..tables.read.advice import option
 from .explore import Explorer
 from .explore.traced import Extras, TracedModel
+from .file_facts import facts, verdict
+from .file_labels import Disguise
 from .scene import Scene
 
 READING = ("decimal", "dates", "text", "encoding", "header")
 NEEDS_ROWS = "Which columns help on new rows? That takes rows, and a saved model holds none."
-UP_FRONT = ("Quality", "Set aside")  # the facts that stand with the verdict
+# The facts that stand with the verdict.
+UP_FRONT = ("In doubt", "New rows", "Quality", "Probability", "Set aside")
 LINE = 26  # pixels
 
 
@@ -57,14 +65,17 @@ class Findings:
 def explore_file(path: str | PathLike[str], target: str | None = None, **options: Any) -> Scene:
     """Trace a model file, or train a model on a table to predict `target` and trace that.
 
-    `options` are `task`, `rounds`, `max_depth`, `keep`, `drop` and those of `read_table`.
+    `options` are `task`, `rounds`, `max_depth`, `keep`, `drop`, `group`, `shuffle`, `hide`, and
+    those of `read_table`.
     """
     findings = examine(Path(path).expanduser(), target, **options)
     scene = findings.scene()
     return replace(scene, parts=[findings.lead, *scene.parts])
 
 
-def examine(path: Path, target: str | None = None, **options: Any) -> Findings:
+def examine(
+    path: Path, target: str | None = None, *, is_page: bool = False, **options: Any
+) -> Findings:
     if path.suffix.lower() in MODEL_SUFFIXES:
         if target or options:
             raise ValueError(f"{path.name} is a model, so it takes no target or options.")
@@ -72,24 +83,51 @@ def examine(path: Path, target: str | None = None, **options: Any) -> Findings:
         return Findings(NEEDS_ROWS, Explorer(study), {"Objective": study.forest.objective})
 
     refuse_dump(path)
-    table, remarks = _read(path, {name: options.pop(name) for name in READING if name in options})
+    reading = {name: options.pop(name) for name in READING if name in options}
+    table, remarks = _read(path, reading)
+    target, hide = find_target(table, target), _with_labels(table, options.pop("hide", ()))
     try:
         fitted = fit(table, target, **options)
     except TooFewRows as error:
-        lab = f"xt.lab(example=xt.Example({str(path)!r}, {error.target!r}))"
+        given = [repr(str(path)), repr(target), *(f"{k}={v!r}" for k, v in reading.items())]
+        lab = f"xt.lab(example=xt.Example({', '.join(given)}))"
         raise ValueError(f"{error} To trace so small a table, run {lab} in a notebook.") from None
-    features, classes = fitted.features, fitted.target.classes
+
+    disguise = Disguise(hide, find_columns(table, options.get("keep", ())), is_page)
+    features, y = fitted.features, fitted.target.y
+    labels = {
+        place: disguise.labels(features.names[place], own, features.X[:, place])
+        for place, own in features.labels.items()
+    }
+    classes = disguise.classes(target, fitted.target.classes, y)
     extras = Extras(
         names=features.names,
-        labels=features.labels,
+        labels=labels,
         dates=features.dates,
         classes=classes if len(classes) > 2 else (),
         more={"permutation": fitted.evidence.rises},
-        order=fitted.order,
+        order=_order(fitted),
     )
-    X, y = features.X[fitted.rows], fitted.target.y[fitted.rows]
-    explorer = Explorer(TracedModel(fitted.booster, X, y, extras=extras), headline=False)
-    return Findings(fitted.verdict, explorer, fitted.notes, remarks)
+    explorer = Explorer(TracedModel(fitted.booster, features.X, y, extras=extras), headline=False)
+    account = facts(fitted, target, classes, len(table)) | disguise.facts()
+    return Findings(verdict(fitted), explorer, account, remarks)
+
+
+def _with_labels(table: pd.DataFrame, names: Collection[str]) -> list[str]:
+    found = find_columns(table, names)
+    for name in found:
+        if not is_text(table[name]):
+            advice = f"{option('text', name)} as well, or {option('drop', name)}"
+            raise ValueError(f"{name!r} has no labels to hide: give {advice}.")
+    return found
+
+
+def _order(fitted: Fitted) -> list[int]:
+    """The columns that help, those in doubt, the others in use, and the rest, by rise in loss."""
+    evidence, splits = fitted.evidence, stored_scores(fitted.booster)["weight"]
+    by_rise = np.argsort(-evidence.rises, kind="stable").tolist()
+    used = [column for column in by_rise if splits[column]]
+    return list(dict.fromkeys(evidence.helps + evidence.in_doubt + used + by_rise))
 
 
 def _read(path: Path, options: dict[str, Any]) -> tuple[pd.DataFrame, list[str]]:

@@ -26,9 +26,7 @@ def find_column(table: pd.DataFrame, name: str) -> str:
 
 
 def find_columns(table: pd.DataFrame, names: str | Collection[str]) -> list[str]:
-    if isinstance(names, str):
-        names = [names]
-    return [find_column(table, name) for name in names]
+    return [find_column(table, name) for name in ([names] if isinstance(names, str) else names)]
 
 
 def find_target(table: pd.DataFrame, name: str | None) -> str:
@@ -43,7 +41,7 @@ def tidied(table: pd.DataFrame, as_typed: Collection[str] = ()) -> pd.DataFrame:
         if column.dtype.kind == "f":
             columns[name] = column.replace(INFINITE, np.nan)
         elif is_text(column):
-            columns[name] = _respelled(column, {} if name in as_typed else _other_cases(column))
+            columns[name] = _respelled(column, merge=name not in as_typed)
     return pd.DataFrame(columns)
 
 
@@ -53,25 +51,14 @@ def rows_with_a(target: str, table: pd.DataFrame, as_typed: Collection[str] = ()
     return tidied(table[known], as_typed).reset_index(drop=True)
 
 
-def _other_cases(column: pd.Series) -> dict[str, str]:
-    """For each label that a commoner one spells in another letter case, that commoner one."""
-    counts = column.value_counts()
-    usual: dict[str, str] = {}
-    others = {}
-    for label in map(str, counts.index[counts > 0]):
-        commonest = usual.setdefault(label.casefold(), label)
-        if commonest != label:
-            others[label] = commonest
-    if len(usual) == 1:  # the case is all that the column says, as with the genotypes AA, Aa and aa
-        return {}
-    if others:
+def _respelled(column: pd.Series, merge: bool) -> pd.Series:
+    """Labels as text in alphabetical order, and with `merge` each in its commonest letter case."""
+    counts, usual = column.value_counts(), dict[str, str]()
+    spelling = {label: str(label) for label in counts.index[counts > 0]}
+    merged = {label: usual.setdefault(text.casefold(), text) for label, text in spelling.items()}
+    if merge and 1 < len(usual) < len(spelling):  # in AA, Aa and aa, the case is all there is
         note = f"Labels of {column.name!r} that differ only in letter case count as one."
         warnings.warn(note, stacklevel=1)
-    return others
-
-
-def _respelled(column: pd.Series, changes: dict[str, str]) -> pd.Series:
-    """Its labels are then all text, and in alphabetical order."""
-    spelling = {label: changes.get(str(label), str(label)) for label in column.dropna().unique()}
+        spelling = merged
     labels = sorted(set(spelling.values()), key=lambda label: (label.casefold(), label))
     return column.astype(object).map(spelling).astype(pd.CategoricalDtype(labels))

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.names import listing
 from .columns import is_text
+from .read.advice import option
 
 MAX_CLASSES = 100
 
@@ -16,7 +16,6 @@ MAX_CLASSES = 100
 class Target:
     y: np.ndarray  # the numbers, or each row's place among the classes
     classes: list[Any]  # none, for numbers
-    account: str
 
     def params(self, rows: int) -> dict[str, Any]:
         """XGBoost's objective, and a min_child_weight that takes at least `rows` rows to reach.
@@ -35,61 +34,40 @@ class Target:
         y = self.y[rows]
         if not self.classes:
             return (predicted - y) ** 2
-        if len(self.classes) == 2:
-            chance = np.where(y, predicted, 1 - predicted)
-        else:
-            chance = predicted[np.arange(len(y)), y]
-        return -np.log(np.maximum(chance, 1e-7), dtype=float)
+        chances = np.column_stack([1 - predicted, predicted]) if predicted.ndim == 1 else predicted
+        return -np.log(np.maximum(chances[np.arange(len(y)), y], 1e-7), dtype=float)
 
-    def accuracy(self, predicted: np.ndarray, rows: np.ndarray) -> float:
-        picked = predicted > 0.5 if len(self.classes) == 2 else predicted.argmax(axis=1)
-        return float(np.mean(picked == self.y[rows]))
-
-    def blind_guess(self, rows: np.ndarray) -> np.ndarray:
-        """The best prediction for `rows` that is the same for all of them."""
-        if len(self.classes) > 2:
-            shares = np.bincount(self.y[rows], minlength=len(self.classes)) / len(rows)
-            return np.tile(shares, (len(rows), 1))
-        return np.full(len(rows), self.y[rows].mean())
+    def blind_guess(self) -> np.ndarray:
+        """The best prediction that is the same for all rows."""
+        if self.classes:
+            return np.tile(np.bincount(self.y) / len(self.y), (len(self.y), 1))
+        return np.full(len(self.y), self.y.mean())
 
 
 def read_target(column: pd.Series, task: str | None) -> Target:
     if task not in (None, "classification", "regression"):
         raise ValueError(f"task must be 'classification' or 'regression', not {task!r}.")
-    require_variety(column)
     name, numeric, kinds = column.name, column.dtype.kind in "iufb", column.nunique()
+    if kinds < 2:
+        raise ValueError(f"Every row has the same {name!r}, so there is nothing to predict.")
     if not numeric and (task == "regression" or not is_text(column)):
-        raise ValueError(f"{name!r} does not hold numbers to predict: pick another --target.")
+        raise ValueError(f"{name!r} does not hold numbers to predict: give {option('target')}.")
     if numeric and column.astype(float).abs().max() > 1e18:
         raise ValueError(f"{name!r} holds numbers too large for XGBoost to square.")
 
-    codes = numeric and kinds > 2 and _are_class_codes(column)
-    holds = f"{kinds:,} different {'numbers' if numeric else 'labels'}"
-    if codes:
-        holds += " that look like class codes"
-    why = "as asked" if task else f"because the target holds {holds} (--task overrules this)"
-    task = task or ("regression" if numeric and kinds > 2 and not codes else "classification")
-    if task == "regression":
-        return Target(column.to_numpy(float), [], f"regression, {why}")
-
-    if kinds > MAX_CLASSES or kinds > len(column) / 2:
-        raise ValueError(
-            f"{name!r} has {kinds:,} classes, and the limit is {MAX_CLASSES}, "
-            "with two rows a class on average."
-        )
+    if task == "regression" or (not task and numeric and not _are_class_codes(column)):
+        return Target(column.to_numpy(float), [])
+    if kinds > min(MAX_CLASSES, len(column) / 2):
+        limit = f"{MAX_CLASSES}, with two rows a class on average"
+        raise ValueError(f"{name!r} has {kinds:,} classes, and the limit is {limit}.")
     y, found = pd.factorize(column, sort=True)
-    return Target(y, found.tolist(), f"classification into {listing(found.tolist())}, {why}")
-
-
-def require_variety(column: pd.Series) -> None:
-    if column.nunique() < 2:
-        raise ValueError(f"Every row has the same {column.name!r}, so there is nothing to predict.")
+    return Target(y, found.tolist())
 
 
 def _are_class_codes(column: pd.Series) -> bool:
-    """Up to four codes from 0 or 1, or up to ten from 0 that do not thin out as counts do."""
+    """Two values, up to four codes from 0 or 1, or up to ten from 0 that are about as common."""
     counts = column.value_counts().sort_index()
     first, kinds = counts.index[0], len(counts)
     if kinds > 10 or first not in (0, 1) or (np.diff(counts.index.astype(float)) != 1).any():
-        return False
+        return kinds == 2
     return kinds <= 4 or bool(first == 0 and counts.min() >= counts.max() / 3)

@@ -11,10 +11,9 @@ import pandas as pd
 import pyarrow as pa
 from python_calamine import CalamineError
 
-from ...models.files import PICKLE_SUFFIXES
+from .advice import option
 from .binary import read_parquet, read_workbook
-from .cells import typed, whole_as_integers
-from .footer import without_totals
+from .footer import typed_without_totals
 from .reading import MAX_MB, Reading, require_within
 from .text import read_text
 
@@ -38,28 +37,21 @@ def read_table(
     """
     path = Path(path).expanduser()
     reading = Reading(decimal, dates, text, encoding, header)
-    _check_file(path)
-    read_cells = READERS.get(path.suffix.lower(), read_text)
-    try:
-        table = typed(read_cells(path, reading), reading)
-        if table.empty:
-            raise ValueError("The table has no rows of data.")
-        return whole_as_integers(without_totals(table, reading))
-    except NOT_A_TABLE as error:
-        raise ValueError(f"{path.name} cannot be read as a table: {_in_brief(error)}") from None
-    except UnicodeError:
-        raise ValueError(f"{path.name} is not text in that encoding: give another.") from None
-    finally:
-        for note in reading.notes:
-            warnings.warn(note, stacklevel=2)
-
-
-def _check_file(path: Path) -> None:
     if not path.is_file():
         raise FileNotFoundError(f"There is no file at {path}.")
     require_within(path.stat().st_size / 1e6, MAX_MB, "MB")
-    if path.suffix.lower() in PICKLE_SUFFIXES:
+    if path.suffix.lower() in (".pkl", ".pickle", ".joblib"):
         raise ValueError(f"{path.name} is a pickle, which can run code and is never opened.")
+    read_cells = READERS.get(path.suffix.lower(), read_text)
+    try:
+        return typed_without_totals(read_cells(path, reading), reading)
+    except NOT_A_TABLE as error:
+        raise ValueError(f"{path.name} cannot be read as a table: {_in_brief(error)}") from None
+    except UnicodeError:
+        raise ValueError(f"{path.name} has another encoding: give {option('encoding')}.") from None
+    finally:
+        for note in reading.notes:
+            warnings.warn(note, stacklevel=2)
 
 
 def _in_brief(error: Exception) -> str:

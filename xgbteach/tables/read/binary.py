@@ -4,10 +4,10 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pandas as pd
-from python_calamine import CalamineWorkbook
+from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from .footer import without_notes
-from .header import find_header
+from .header import find_header, named
 from .numbers import settle_decimal
 from .reading import GLANCE, MAX_CELLS, MAX_COLUMNS, MAX_MB, Reading, require_within
 
@@ -28,10 +28,9 @@ def read_workbook(path: Path, reading: Reading) -> pd.DataFrame:
     rows = _largest_sheet(path, reading)
     top = rows[:GLANCE]
     settle_decimal([cell for row in top for cell in row if isinstance(cell, str)], reading)
-    header = find_header([[str(cell) for cell in row] for row in top], reading)
-    cells = pd.DataFrame(rows, dtype=object)[header.data_starts :]
-    table = header.over(cells.mask(cells == ""))
-    return without_notes(table, reading).infer_objects()
+    start, names = find_header([[str(cell) for cell in row] for row in top], reading)
+    cells = pd.DataFrame(rows, dtype=object)[start:]
+    return without_notes(named(cells.where(cells.ne("")), names), reading)
 
 
 def _largest_sheet(path: Path, reading: Reading) -> list[list[object]]:
@@ -40,17 +39,12 @@ def _largest_sheet(path: Path, reading: Reading) -> list[list[object]]:
     require_within(unpacked / 1e6, 2 * MAX_MB, "MB unpacked")
 
     with CalamineWorkbook.from_path(path) as book:
-        sheets = [book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names]
+        names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
         sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
         require_within(sheet.width, MAX_COLUMNS, "columns")
         rows = sheet.to_python(skip_empty_area=False)
     if len(sheets) > 1:
         reading.notes.append(f"Only the largest sheet, {sheet.name!r}, is read.")
-    return [[_as_typed(cell) for cell in row] for row in rows]
-
-
-def _as_typed(cell: object) -> object:
-    """A workbook stores 1990 as 1990.0, which would be wrong as a name or as a code."""
-    if isinstance(cell, float) and str(cell).endswith(".0"):
-        return int(cell)
-    return cell
+    # A workbook stores 1990 as 1990.0, which would be wrong as a name or as a code.
+    return [[int(c) if type(c) is float and str(c).endswith(".0") else c for c in r] for r in rows]

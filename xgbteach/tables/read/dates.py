@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from .advice import option
 from .reading import Reading
 
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -43,7 +44,7 @@ def _order(cells: pd.Series, reading: Reading) -> str | None:
     if reading.dates not in possible and len(doubtful):
         raise ValueError(
             f"In dates such as {cells[doubtful[0]]!r} the day or the month may come first: "
-            "keep to one order, and give dates='dmy' or 'mdy' (--dates)."
+            f"keep to one order, and give {option('dates', 'dmy')} or {option('dates', 'mdy')}."
         )
     return reading.dates
 

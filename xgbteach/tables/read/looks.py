@@ -10,24 +10,10 @@ NO_VALUE = {
     *("?", "-", "–", "—", "--", ".", "none", "missing"),
     *("#div/0!", "#value!", "#num!", "#ref!"),
 }
-VALUE = re.compile(
-    r"""
-      \W* \d[\d.,'’\s]* ([eE][-+]?\d+)? [%)€]?   # a number, however it is written
-    | \d+ [-/.] \w+ [-/.] \d+ .*                 # a date
-    """,
-    re.VERBOSE,
-)
-YEAR = re.compile(r"(18|19|20)\d\d")
+NUMBER, DAY = r"\W*\d[\d.,'’\s]*([eE][-+]?\d+)?[%)€]?", r"\d+[-/.]\w+[-/.]\d+.*"
+is_value = re.compile(f"{NUMBER}|{DAY}").fullmatch  # as opposed to a word
+is_year = re.compile(r"(18|19|20)\d\d").fullmatch
 
 
 def is_gap(cell: str) -> bool:
     return cell.lower() in NO_VALUE
-
-
-def is_value(cell: str) -> bool:
-    """A number or a date, as opposed to a word."""
-    return VALUE.fullmatch(cell) is not None
-
-
-def is_year(cell: str) -> bool:
-    return YEAR.fullmatch(cell) is not None

@@ -33,10 +33,6 @@ class Reading:
         if self.encoding and not encodings.search_function(self.encoding.lower()):
             raise ValueError(f"There is no encoding called {self.encoding!r}.")
 
-    @property
-    def likely_decimal(self) -> str | None:
-        return self.decimal or self.usual_decimal
-
 
 def require_within(size: float, limit: int, unit: str) -> None:
     if size > limit:
