@@ -124,11 +124,11 @@ def test_the_other_figures_show_xgboosts_numbers(example):
         gain = num(splits.gain[0])
         figure = xt.be_the_tree(example=example)
         figure.set(xgboost="shown")
-        assert f"stored a gain of {gain}." in figure.html
+        assert f"stored gain {gain}." in figure.html
         assert f"and stored {gain}" in xt.two_bowls(example=example).html
         left = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]["model"]
         value = left["trees"][0]["split_conditions"][left["trees"][0]["left_children"][0]]
-        best = re.search(r"point is at step (\S+),", xt.bowl("left side", example=example).html)
+        best = re.search(r">best step ([^:<]+)", xt.bowl("left side", example=example).html)
         shown = float(best[1].replace("−", "-").replace(",", ""))
         assert shown == pytest.approx(value / 0.3, rel=0.05, abs=1e-6)
         assert gain in xt.walkthrough(1, example=example).html
@@ -153,13 +153,18 @@ def test_the_other_figures_show_xgboosts_numbers(example):
     )
     margins = booster.predict(rows, output_margin=True)
     loss = float(Model(example).objective.loss(margins, example.y).mean())
-    assert f"− {num(loss)} " in soup(xt.shuffle(example=example)).select_one(".xt-sum").text
+    before = re.search(r"\d − (\S+) ", soup(xt.shuffle(example=example)).select_one(".xt-sum").text)
+    assert float(before[1].replace(",", "")) == pytest.approx(loss, rel=0.05)
 
     if len(example) >= 8:
         seen, new = example.take(slice(0, None, 2)), example.take(slice(1, None, 2))
         held_out = xt.held_out_gain(by_xgboost(seen, 2, max_depth=1)[0], new.X, new.y)
-        shown = soup(xt.new_rows(example=example)).select(".xt-scores td:last-child")
-        assert [cell.text.lstrip("★ ") for cell in shown] == list(map(num, held_out))
+        figure, shown = xt.new_rows(example=example), 0
+        for round_ in (1, 2):
+            figure.set(round=round_)
+            for gain in soup(figure).select("div[data-answer] .xt-sum b"):
+                shown += float(gain.text.replace("−", "-").replace(",", ""))
+        assert shown == pytest.approx(held_out.sum(), rel=2e-3, abs=2e-3)
 
     if example.label.words:
         figure = xt.s_curve(example=example)

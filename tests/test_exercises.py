@@ -6,9 +6,11 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
 from figure_page import page_of
 from helpers import AWKWARD, soup
 from IPython.lib.pretty import pretty
+from markupsafe import escape
 from playwright.sync_api import expect
 
 import xgbteach as xt
@@ -34,12 +36,14 @@ BY_HAND = {
     "finds_the_signal": "permutation",
     "copy_score": 0,
     "drop_the_original": 200,
+    "one_hot_gain": (4 + 192) / 3,
     "blank_rows": 4,
     "at_the_threshold": "right, to no",
     "held_out_split": 2 * (7 * 5 + 5 * 5),
     "held_out_sign": "Its splits step the wrong way for new rows.",
     "held_out_twin": 0,
 }
+NO_SUM = ["copy_score", "drop_the_original", "blank_rows", "held_out_twin"]
 # Types each text into a form's box and presses Check. It gives each verdict's class and words.
 ANSWER_ALL = """(form, texts) => texts.map((text) => {
   form.elements.answer.value = text;
@@ -104,13 +108,29 @@ def test_every_exercise_is_marked_fairly(offline, tmp_path):
         if asked.is_choice:
             continue
 
+        # Each sum of the worked solution can be typed as it stands.
+        solution = BeautifulSoup(escape(asked.solution), "html.parser").text
+        sums = re.findall(
+            rf"(?:^|[=≈:s] )([-−+×÷²()\[\]\d. ]+) [=≈] {num(asked.right)}\b", solution
+        )
+        assert sums or name in NO_SUM, name
+        assert [t for t, (kind, _) in verdicts(sums).items() if kind != "xt-right"] == [], name
+
+        # A number that is only copied is wrong, and gets the words of no slip but its own.
         drawn = " ".join(form.locator("svg text").all_text_contents())
         printed = f"{asked.text} {drawn} {picture if 'same tree' in asked.text else ''}"
-        numbers = re.findall(r"−?\d+(?:\.\d+)?", printed)
-        for text, (kind, says) in verdicts(numbers).items():
+        own = {num(slip): f"✗ {why}" for slip, why in asked.slips.items()}
+        for text, (kind, says) in verdicts(re.findall(r"−?\d+(?:\.\d+)?", printed)).items():
             assert kind == "xt-wrong", (name, text)
+            assert says == own[text] if text in own else says not in own.values(), (name, text)
             assert says != CLOSE or text not in asked.text, (name, text)
         picture = drawn
+
+
+def test_a_wrong_choice_is_told_why():
+    for name in ("default_metric", "finds_the_signal"):
+        whys = question(name).slips.values()
+        assert len(set(whys)) == len(whys) and not re.search(r"\d", " ".join(whys))
 
 
 TYPED = {
@@ -125,6 +145,7 @@ TYPED = {
     1600: {"1,600": "right", "1 600": "right", "40²": "right", "$1600": "right", "1599": "wrong"},
     35e9: {"35,000M": "right", "30,000M + 5,000M": "right", "35,000 Miles": "wrong"},
     -4: {"-2^2": "right", "(-2)**2": "wrong", "2(1-3)": "right", "2 x -2": "right", "(-4": ""},
+    140: {"2 × [−7 × (−5) − (−7) × 5]": "right", "2[70]": "right", "2 × [70": ""},
     17: {"17 rows": "right", "17%": "wrong", "16.9": "wrong", "seventeen": "", "alert(1)": ""},
 }
 
@@ -206,6 +227,9 @@ def test_rounding_never_lets_a_slip_or_a_number_of_the_question_pass():
     assert kinds == ["right", "wrong", "wrong", "wrong"]
     asked = xt.Question("?", 0.333, {0.336: "Not that."})
     assert [first_mark(asked, answer) for answer in (0.333, 0.336)] == ["right", "wrong"]
+    near = marks(xt.Question("?", 0.578, {0.38542: "One.", 0.38636: "Other."}))
+    said = [next(m.says for m in near if abs(x - m.value) <= m.within) for x in (0.385, 0.386)]
+    assert said == ["✗ One.", "✗ Other."]
     assert first_mark(xt.Question("?", 16000 / 3), 5333) == "right"
     asked = xt.Question("About how many?", 30, {25: "Too few."}, within=10)
     assert [first_mark(asked, answer) for answer in (40, 41, 25)] == ["right", "wrong", "wrong"]

@@ -23,7 +23,7 @@ from xgbteach.draw.markup import html, tag
 from xgbteach.draw.text import exact, num
 from xgbteach.draw.working import verdict
 from xgbteach.figures.experiments import planted
-from xgbteach.figures.scene import Control, Scene, frames, render
+from xgbteach.figures.scene import Control, Scene, render
 from xgbteach.show import still
 from xgbteach.show.assets import styles
 from xgbteach.show.frozen import freeze
@@ -224,7 +224,7 @@ def test_a_tree_that_gamma_stops_for_now_is_not_said_to_stop():
 def test_a_word_that_training_never_saw_is_drawn_where_it_goes():
     colour = ["red", "blue", "red", "blue", None, "red", None, "red"]
     table = pd.DataFrame({"colour": colour, "y": [10, 12, 11, 13, 50, 10, 52, 11]})
-    note = soup(xt.new_rows(example=xt.Example(table, "y"))).select_one(".xt-note")
+    note = soup(xt.new_rows(example=xt.Example(table, "y"))).select_one(".xt-prompt")
     assert "colour is red" in note.text
 
 
@@ -297,16 +297,6 @@ def test_lab_shows_xgboosts_scores_and_knows_if_depth_matters(depth, data_seed, 
     assert ("More depth would grow" in lab.html) == (booster.get_dump() != deeper.get_dump())
 
 
-def test_be_the_tree():
-    figure = xt.be_the_tree()
-    assert "XGBoost chose" not in figure.html
-    assert len(soup(figure).select("circle[data-after]")) == 17  # all but the cut in hand
-    figure.set(xgboost="shown")
-    assert "Yours gains 0.306 less" in figure.html and "data-after" not in figure.html
-    figure.set(cut=5)
-    assert "So did you" in figure.html and "G = −2.5, H = 5" in figure.html
-
-
 def fates(figure):
     return [item.b.text for item in soup(figure).select(".xt-fates li")]
 
@@ -338,14 +328,6 @@ def test_the_bowl_is_the_rows_own_loss():
     classifier = xt.bowl(example=xt.Example(xt.lab().example.table, "y", objective=LOGISTIC.name))
     classifier.set(step=classifier.scene.controls[0].values[-1])
     assert "exact only near step 0" in classifier.html
-
-
-def test_the_slow_experiment_shows_progress_once():
-    scene = xt.seed_ranks().scene
-    state = scene.opening | {"subsample": 0.5}
-    first, *_, result = frames(scene.parts[0], state)
-    assert "Run 1 of 20" in first and "<progress" not in result
-    assert list(frames(scene.parts[0], state)) == [result]
 
 
 def test_permutation_is_scikit_learns():

@@ -33,5 +33,5 @@ class Bowl:
         return float(best_step(self.sums.G, self.sums.H, self.settings))
 
     @property
-    def depth(self) -> float:
+    def drop(self) -> float:
         return float(score(self.sums.G, self.sums.H, self.settings)) / 2

@@ -1,6 +1,7 @@
 """A small SVG plot: marks at data positions, inside two axes."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -122,6 +123,18 @@ class Plot:
         at = {"x": round(self.x(x) + shift[0], 1), "y": round(self.y(y) + shift[1], 1)}
         kind = f"xt-label {kind}".strip()
         self.marks.append(tag("text", words, class_=kind, text_anchor=anchor, **at, **more))
+
+    def corner(self, words: Content, anchor: str, down: float, kind: str = "") -> None:
+        """Words at the left ("start") or right ("end") edge, `down` pixels below the top."""
+        x, shift = (self.xs[0], 6) if anchor == "start" else (self.xs[1], 0)
+        self.text(x, self.ys[1], words, anchor=anchor, shift=(shift, down), kind=kind)
+
+    @contextmanager
+    def answer(self, keys: str | None = "answer") -> Iterator[None]:
+        """The marks that are drawn meanwhile stay hidden until one of the `keys` is reached."""
+        first = len(self.marks)
+        yield
+        self.marks[first:] = [tag("g", self.marks[first:], data_answer=keys)]
 
     def svg(self, alt: str, role: str = "img", **more: Any) -> Markup:
         return svg(

@@ -4,8 +4,9 @@ from ..core.formulas import score
 from ..core.nodes import Node
 from ..core.trace import Model, Tree
 from ..draw.markup import html
+from ..draw.sums import worked
 from ..draw.text import num
-from ..draw.working import bracketed, gain_sum, node_working, sides_text, sum_line
+from ..draw.working import gain_sum, node_working, sides_text, sum_line
 from ..tables.example import flats, ten_rows
 from .question import Question
 
@@ -26,11 +27,11 @@ def best_step() -> Question:
             -leaf.value: "The sign is wrong. G is the slope at w = 0, so the bowl falls the other "
             "way: use −G.",
             -G / H: "You left out λ. The penalty makes the bowl narrower: divide by H + λ.",
-            G * leaf.value / 2: "That is the loss at the lowest point. Give the step w there.",
-            -G * leaf.value: "That is the leaf's score, G² ÷ (H + λ). Give the step w.",
+            G * leaf.value / 2: "That is the change in loss at the lowest point. Give the step.",
+            -G * leaf.value: "That is the similarity score, G² ÷ (H + λ). Give the step.",
         },
         f"The slope starts at G, and changes by H + λ for each unit of w. So it is 0 at "
-        f"w = −G ÷ (H + λ) = −{bracketed(G)} ÷ ({num(H)} + {penalty}) = {num(leaf.value)}.",
+        f"w = −G ÷ (H + λ) = {worked('−{} ÷ ({} + {})', G, H, penalty, result=leaf.value)}.",
     )
 
 
@@ -63,7 +64,7 @@ def split_gain() -> Question:
         {
             root.gain / 2: "You halved it, as the paper does. XGBoost stores gain without the ½.",
             without_lambda: "You left out λ. Divide by H + λ.",
-            root.gain + score(root.G, root.H, settings): "Subtract the score of the parent too.",
+            root.gain + score(root.G, root.H, settings): "Subtract the parent's similarity score.",
         },
         sides + sum_line(gain_sum(left.sums, right.sums, settings)),
     )
@@ -73,10 +74,10 @@ def gain_with_gamma() -> Question:
     gamma = 0.1
     tree = Model(ten_rows(), max_depth=1, gamma=gamma).tree()
     gain = tree.root.gain
-    parent, left, right = (num(score(n.G, n.H, tree.settings)) for n in tree.root.walk())
+    parent, left, right = (score(n.G, n.H, tree.settings) for n in tree.root.walk())
     return Question(
-        f"The two sides of a split score {left} and {right}, and their parent scores {parent}. "
-        f"You train with gamma={gamma}. What gain does XGBoost report for this split?",
+        f"The two sides of a split have the similarity scores {num(left)} and {num(right)}, and "
+        f"their parent {num(parent)}. With gamma={gamma}, what gain does XGBoost report?",
         gain,
         {
             gain - gamma: "gamma is only the least gain that a split needs. It is not subtracted.",
@@ -84,8 +85,8 @@ def gain_with_gamma() -> Question:
             gain / 2: "You halved it, as the paper does. XGBoost does not.",
             0: "The split stays, because its gain is not under gamma.",
         },
-        f"{left} + {right} − {parent} ≈ {num(gain)}. That is not under {gamma}, so the split "
-        "stays, and its gain is unchanged.",
+        f"{worked('{} + {} − {}', left, right, parent, result=gain)}. That is not under {gamma}, "
+        "so the split stays, and its gain is unchanged.",
     )
 
 
@@ -102,9 +103,9 @@ def second_tree_g() -> Question:
         {
             first.g[row]: "That was its g for the first tree. The prediction has moved since.",
             now: "That is the new prediction. g is the prediction minus the label.",
-            -g: "The sign is wrong. g is the prediction minus the label.",
+            -g: "That is the residual. g has the other sign: prediction minus label.",
             start - leaf - label: "Add the leaf's value to the start value, with its sign.",
         },
-        f"The prediction is now {num(start)} + {bracketed(leaf)} = {num(now)}. So "
-        f"g = {num(now)} − {num(label)} = {num(g)}: the error that the first tree left.",
+        f"The prediction is now {worked('{} + {}', start, leaf, result=now)}. So g = "
+        f"{worked('{} − {}', now, label, result=g)}: the error that the first tree left.",
     )

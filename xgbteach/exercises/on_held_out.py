@@ -5,6 +5,7 @@ import pandas as pd
 from ..core.trace import Model
 from ..draw.held_out import held_out_sum
 from ..draw.markup import html
+from ..draw.sums import worked
 from ..draw.text import joined, num
 from ..models.held_out import held_out_gain, trace_held_out
 from .on_models import copies_of_a_column
@@ -33,7 +34,7 @@ def held_out_split() -> Question:
     w_left, w_right, w_root = map(num, w)
     sums = (
         f"G′ adds up prediction − label: {G_left} on the left, {G_right} on the right, "
-        f"and {G_root} at the root. k = {trained} ÷ {unseen} = {num(held.k)}."
+        f"and {G_root} at the root. k = {worked('{} ÷ {}', trained, unseen, result=held.k)}."
     )
     return Question(
         f"A model starts at {num(model.margins[0][0])}, with squared error. Its one split was "

@@ -1,11 +1,11 @@
 """Questions on the five metrics: what each adds up, and which one a call gives."""
 
-import numpy as np
 import xgboost as xgb
 
 from ..core.metrics import METRICS
 from ..core.toy import toy_data, train_toy
 from ..core.trace import Model
+from ..draw.sums import worked
 from ..draw.text import joined, num
 from ..draw.tree import still_tree
 from ..draw.working import metric_sum, terms_of
@@ -21,13 +21,16 @@ def _new_model() -> Model:
 
 def average_gain() -> Question:
     model = _new_model()
-    f1, gains = importance(model.booster).loc["f1"], terms_of(METRICS["gain"], model.splits(), 1)
+    table, gains = importance(model.booster), terms_of(METRICS["gain"], model.splits(), 1)
+    total = table.total_gain["f1"]
     return WithPicture(
         "In this tree, what is the metric called gain for f1?",
-        f1.gain,
+        table.gain["f1"],
         {
-            f1.total_gain: "That is the total, total_gain. The metric called gain is the average.",
-            f1.total_gain / len(model.splits()): "Divide by the splits on f1, not by all splits.",
+            total: "That is the total, total_gain. The metric called gain is the average.",
+            total / len(model.splits()): "Divide by the splits on f1, not by all splits.",
+            table.gain["f0"]: "That is the gain of the split on f0. Use the splits on f1.",
+            **dict.fromkeys(gains, "That is one split on f1. Average all of them."),
         },
         f"Average the splits on f1: {metric_sum(METRICS['gain'], gains)}.",
         picture=still_tree(model.tree().root),
@@ -36,14 +39,15 @@ def average_gain() -> Question:
 
 def total_cover() -> Question:
     model, metric = _new_model(), METRICS["total_cover"]
-    f1, covers = importance(model.booster).loc["f1"], terms_of(metric, model.splits(), 1)
+    table, covers = importance(model.booster), terms_of(metric, model.splits(), 1)
     return Question(
         "In the same tree, what is the total_cover of f1?",
-        f1.total_cover,
+        table.total_cover["f1"],
         {
-            f1.cover: "That is the average, cover. total_cover is the sum.",
-            f1.weight: "That is weight, the number of splits. Add up their covers.",
-            max(covers): "That is one split. A row counts at each split that it passes.",
+            table.cover["f1"]: "That is the average, cover. total_cover is the sum.",
+            table.weight["f1"]: "That is weight, the number of splits. Add up their covers.",
+            table.cover["f0"]: "That is the cover of the split on f0. Use the splits on f1.",
+            **dict.fromkeys(covers, "That is one split. A row counts at each that it passes."),
         },
         f"Add up the splits on f1: {metric_sum(metric, covers)}.",
     )
@@ -61,7 +65,7 @@ def logistic_cover() -> Question:
             h: "That is the h of one row. Add it up over all of them.",
             rows * p: "You added up p. Add up p × (1 − p).",
         },
-        f"Each h is {p} × {num(1 - p)} = {num(h)}, and {rows} of them make {num(cover)}.",
+        f"Add up p × (1 − p) for each row: {worked('{} × {} × {}', rows, p, 1 - p, result=cover)}.",
     )
 
 
@@ -88,15 +92,12 @@ def default_metric() -> Question:
     booster = train_toy()
     scores = {metric: booster.get_score(importance_type=metric) for metric in METRICS}
     right = next(metric for metric in METRICS if scores[metric] == booster.get_score())
-
-    def shown(metric: str) -> str:
-        return joined(f"{name} = {num(np.sum(value))}" for name, value in scores[metric].items())
-
+    never = "A feature's {} {}, and needs importance_type. The default only counts splits."
     return Question(
         "A colleague calls booster.get_score() with no argument. Which metric do they get?",
         right,
-        {m: f"For the ten rows that would be {shown(m)}." for m in METRICS if m != right},
-        f"It gives {right}, a count of splits. For the ten rows, {shown(right)}.",
+        {m.name: never.format(m.name, m.meaning) for m in METRICS.values() if m.name != right},
+        f"It gives {right}, a count of splits, as plot_importance does.",
     )
 
 
@@ -114,6 +115,5 @@ def rescaled_gain() -> Question:
             share.total_gain: "That is its share of total_gain. The attribute uses gain.",
             f1: "That is gain itself. The attribute rescales it, so that the features add up to 1.",
         },
-        f"The gain of f1 is {num(f1)}, and {num(f1)} ÷ ({num(f0)} + {num(f1)}) = "
-        f"{num(share.gain)}.",
+        f"Divide its gain by the sum: {worked('{} ÷ ({} + {})', f1, f0, f1, result=share.gain)}.",
     )

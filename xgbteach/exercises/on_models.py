@@ -7,26 +7,27 @@ import xgboost as xgb
 from ..core.example import Example
 from ..core.metrics import leaders
 from ..core.trace import Model
-from ..draw.text import num
+from ..draw.sums import worked
+from ..draw.text import joined, num
 from ..figures.experiments.measures import PERMUTATION
 from ..figures.experiments.planted import trial, weak_signal
+from ..models.scores import importance
 from .question import Question
 
 
 def finds_the_signal() -> Question:
     scores = trial(weak_signal, 1, 100).scores()
-    options = ["weight", "total_cover", "total_gain", PERMUTATION]
-    right = next(measure for measure in options if leaders(scores[measure])[0])
-    slips = {}
-    for measure in options:
-        if measure != right:
-            signal, noise = map(num, scores[measure][:2])
-            slips[measure] = f"It gives the continuous noise {noise}, and the signal {signal}."
+    faults = {
+        "weight": "It counts splits, and a continuous column offers the most places to split.",
+        "total_cover": "It adds up every split, helpful or not, and the noise has the most.",
+        "total_gain": "It adds up every lucky split, because luck gains on the training rows.",
+    }
+    right = next(measure for measure in [*faults, PERMUTATION] if leaders(scores[measure])[0])
     return Question(
         "You train 100 deep trees on the weak yes/no signal among noise. Which measure ranks the "
         "signal first?",
         right,
-        slips,
+        faults,
         f"Only {right} uses held-out rows. The others add up every split that fitted noise.",
     )
 
@@ -66,6 +67,25 @@ def drop_the_original() -> Question:
             alone / 2: "The copy holds all that the original did, not half of it.",
         },
         f"It makes the same splits as the original did, and gains {num(alone)}.",
+    )
+
+
+def one_hot_gain() -> Question:
+    X = pd.get_dummies(pd.DataFrame({"town": list("aabbcc"), "new": [0, 1] * 3}))
+    booster = Model(Example(X.assign(y=[0, 6, 2, 8, 13, 19]), "y", reg_lambda=0)).booster
+    columns = importance(booster).filter(like="town", axis=0).query("weight > 0")
+    town = importance(booster, groups={"town": columns.index}).loc["town"]
+    weights, totals = (joined(map(num, columns[name])) for name in ("weight", "total_gain"))
+    return Question(
+        f"The one-hot columns of town have the weights {weights}, and the total_gain {totals}. "
+        "What is the metric called gain for town as a whole?",
+        town.gain,
+        {
+            town.total_gain: "That is its total_gain. Divide by its number of splits.",
+            columns.gain.sum(): "You added averages. Add the totals, and divide afterwards.",
+            columns.gain.mean(): "The columns have different numbers of splits. Add, then divide.",
+        },
+        f"Add, then divide: {worked('{} ÷ {}', town.total_gain, town.weight, result=town.gain)}.",
     )
 
 
@@ -117,5 +137,5 @@ def trees_that_count() -> Question:
             rounds: "That is the rounds. Each round grows one tree for each class.",
             best: "The later rounds count too, and each round grows a tree for each class.",
         },
-        f"All of them: {rounds} × {classes} = {trees}.",
+        f"All of them: {worked('{} × {}', rounds, classes, result=trees)}.",
     )

@@ -86,7 +86,7 @@ def marks(question: Question) -> list[Mark]:
         slips = [Mark(slip, 0, f"✗ {why}") for slip, why in question.slips.items()]
         return [Mark(right, 0, RIGHT, "right"), *slips]
 
-    slips = [Mark(slip, _rounding(slip), f"✗ {why}") for slip, why in question.slips.items()]
+    slips = [Mark(s, _allowed(s, question), f"✗ {why}") for s, why in question.slips.items()]
     if question.within is not None:
         wide = Mark(right, question.within + 1e-9 * abs(right), RIGHT, "right")
         narrow = replace(wide, within=min(wide.within, _allowed(right, question)))
@@ -107,14 +107,15 @@ def _rounding(value: float) -> float:
     return max(allowed, size / 1000)
 
 
-def _allowed(right: float, question: Question) -> float:
-    """Rounding, but never so much that a slip or a number copied from the question would pass."""
-    limits = [_rounding(right)]
-    for slip in question.slips:
-        limits.append(abs(slip - right) / 2)
+def _allowed(value: float, question: Question) -> float:
+    """Rounding, but never so much that another answer, or a number in the question, fits."""
+    limits = [_rounding(value)]
+    for other in [float(question.right), *question.slips]:
+        if other != value:
+            limits.append(0.499 * abs(other - value))
     for number in numbers_in(question.text):
-        if not _same(number, printed(right)) and not _same(number, right):
-            limits.append(0.99 * abs(number - right))
+        if not _same(number, printed(value)) and not _same(number, value):
+            limits.append(0.99 * abs(number - value))
     return min(limits)
 
 

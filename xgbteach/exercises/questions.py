@@ -22,6 +22,7 @@ QUESTIONS: dict[str, Callable[[], Question]] = {
         on_models.finds_the_signal,
         on_models.copy_score,
         on_models.drop_the_original,
+        on_models.one_hot_gain,
         on_models.blank_rows,
         on_models.at_the_threshold,
         on_models.trees_that_count,

@@ -10,10 +10,10 @@ def total_gain_of(table: pd.DataFrame, feature: str) -> float:
 
 
 def gain_of(g: np.ndarray, h: np.ndarray, left: np.ndarray, reg_lambda: float) -> float:
-    def score(g: np.ndarray, h: np.ndarray) -> float:
+    def similarity(g: np.ndarray, h: np.ndarray) -> float:
         return g.sum() ** 2 / (h.sum() + reg_lambda)
 
-    return score(g[left], h[left]) + score(g[~left], h[~left]) - score(g, h)
+    return similarity(g[left], h[left]) + similarity(g[~left], h[~left]) - similarity(g, h)
 
 
 def cover_of(p: np.ndarray) -> float:
@@ -32,5 +32,5 @@ def gain_up_to(table: pd.DataFrame, best_iteration: int) -> float:
 def held_out_gain_of(
     w: float, w_left: float, w_right: float, G_left: float, G_right: float, k: float
 ) -> float:
-    G = G_left + G_right
-    return k * (G * w - G_left * w_left - G_right * w_right)
+    left, right, parent = -G_left * w_left, -G_right * w_right, -(G_left + G_right) * w
+    return k * (left + right - parent)

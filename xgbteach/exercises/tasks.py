@@ -63,7 +63,7 @@ def _gain_cases() -> Iterator[Case]:
             "You left out λ. Divide by H + reg_lambda.": solutions.gain_of(g, h, left, 0),
             "You left λ at 1. Use the argument reg_lambda.": solutions.gain_of(g, h, left, 1),
             "You counted rows. H adds up h, which is not always 1.": by_rows,
-            "Subtract the score of the parent too.": gain + parent,
+            "Subtract the parent's similarity score too.": gain + parent,
             "The sign is wrong: gain is left + right − parent.": -gain,
         }
         yield Case({"g": g, "h": h, "left": left, "reg_lambda": penalty}, gain, slips)
@@ -125,8 +125,8 @@ def _held_out_cases() -> Iterator[Case]:
             "Multiply by k.": right / held.k,
             "You divided by k. Multiply by it.": right / held.k**2,
             "The sign is wrong: each side adds −G × w.": -right,
-            "Add the parent's term too: (G_left + G_right) × w.": right - held.k * G * w,
-            "The parent's term has the wrong sign: add G × w.": right - 2 * held.k * G * w,
+            "Subtract the parent's −(G_left + G_right) × w too.": right - held.k * G * w,
+            "Subtract the parent's −G × w. You added it.": right - 2 * held.k * G * w,
         }
         steps = {"w": w, "w_left": w_left, "w_right": w_right}
         yield Case(steps | {"G_left": G_left, "G_right": G_right, "k": held.k}, right, slips)

@@ -13,8 +13,12 @@ from ..draw.rows import g_and_h, rows_table, scrolling
 from ..draw.text import count, num
 from ..draw.working import gain_sum, penalty_text, split_name, sum_line, sums_text, working_box
 from .inputs import chosen
+from .reveal import answer
 from .root_cuts import RootCuts
 from .scene import Control, Scene
+from .stopping import leaf_reasons
+
+ASKED = "Each cut that you try adds its gain to the plot. Can you find the highest that is allowed?"
 
 
 def be_the_tree(
@@ -38,7 +42,7 @@ def be_the_tree(
         features = [rows.names.index(name) for name in in_view]
         table = rows_table(rows, g_and_h(tree), features=features, order=order, attributes=marks)
         facts = html(
-            "<p><b>Your cut:</b> {}{}. Left, {}: {}. Right, {}: {}. {}.</p>",
+            "<p><b>Your cut:</b> {}{}. Left, {}: {}. Right, {}: {}. {}.{}</p>",
             root.title(mine),
             ", its last cut" if cut > len(root.by_name[feature]) else "",
             count(len(mine.left_rows), "row"),
@@ -46,26 +50,31 @@ def be_the_tree(
             count(len(mine.right_rows), "row"),
             sums_text(mine.right),
             penalty_text(tree.settings),
+            root.objection(mine),
         )
+        said = _choice(root, mine)
         return together(
-            tag("p", _note(root, mine, shown), class_="xt-note"),
+            tag("p", ASKED, class_="xt-note", data_reached=_key(root, mine)),
             tag("div", scrolling(table), curves, class_="xt-row"),
             working_box(facts, sum_line(gain_sum(mine.left, mine.right, tree.settings))),
+            tag("p", "★ XGBoost's choice: ", said if shown else answer(said), class_="xt-note"),
         )
 
     controls = [*root.controls(at_chosen=False), Control("xgboost", "hidden", ["hidden", "shown"])]
     caption = "The gain of each cut that the root could make."
-    return Scene(caption, [view], controls, height=470, reset=True, example=lambda: rows)
+    return Scene(caption, [view], controls, height=500, reset=True, example=lambda: rows)
 
 
-def _note(root: RootCuts, mine: Cut, shown: bool) -> Markup:
-    if not shown:
-        return html("Each cut that you try adds its gain to the plot. Can you find the highest?")
+def _key(root: RootCuts, cut: Cut) -> str:
+    return f"{cut.feature}.{root.by_name[root.tree.example.names[cut.feature]].index(cut)}"
+
+
+def _choice(root: RootCuts, mine: Cut) -> Markup:
     best, split = root.chosen, root.tree.root
     if not best:
-        return html("<b>XGBoost made no split:</b> no cut that its settings allow gains enough.")
+        return html("<b>no split.</b> The root {}.", leaf_reasons(root.tree)[0])
     if root.is_chosen(mine):
-        yours = "So did you."
+        yours = "You found it."
     elif not mine.allowed(root.tree.settings):
         yours = "min_child_weight forbids yours."
     elif abs(best.gain - mine.gain) <= 1e-5 * best.gain:
@@ -74,8 +83,7 @@ def _note(root: RootCuts, mine: Cut, shown: bool) -> Markup:
         yours = "Yours gains more, but XGBoost tries only some sets of words."
     else:
         yours = f"Yours gains {num(best.gain - mine.gain)} less."
-    choice = html("<b>★ XGBoost chose</b> {}", split_name(split))
-    return html("{}, and stored a gain of {}. {}", choice, num(split.gain), yours)
+    return html("<b>{}</b>, stored gain {}. {}", split_name(split), num(split.gain), yours)
 
 
 def _curve(root: RootCuts, name: str, mine: Cut, shown: bool, gains: Span, size: int) -> Markup:
@@ -96,15 +104,20 @@ def _curve(root: RootCuts, name: str, mine: Cut, shown: bool, gains: Span, size:
     )
     plot.level(0)
     for place, cut in zip(places, own):
-        key = f"{feature}.{place}"
-        hidden = None if shown or cut is mine else key
-        plot.line((place, place), (0, cut.gain), style=tint(feature), data_after=hidden)
-        plot.dot(place, cut.gain, "xt-tinted", style=tint(feature), data_after=hidden)
+        with plot.answer(None if shown else _key(root, cut)):
+            if cut.allowed(root.tree.settings):
+                plot.line((place, place), (0, cut.gain), style=tint(feature))
+                size_of_dot = "xt-tinted xt-large" if cut is mine else "xt-tinted"
+                plot.dot(place, cut.gain, size_of_dot, style=tint(feature))
+            else:
+                plot.text(place, cut.gain, "×", shift=(0, 5), kind="xt-star xt-grey xt-named")
         if cut is mine:
-            plot.line((place, place), plot.ys, "xt-dashed", data_visit=key)
-            plot.dot(place, cut.gain, "xt-tinted xt-large", style=tint(feature))
-        if shown and root.is_chosen(cut):
-            plot.text(place, cut.gain, "★", shift=(0, -9), kind="xt-star")
+            plot.line((place, place), plot.ys, "xt-dashed")
+        if root.is_chosen(cut):
+            with plot.answer(None if shown else "answer"):
+                plot.text(place, cut.gain, "★", shift=(0, -9), kind="xt-star")
+    if not all(cut.allowed(root.tree.settings) for cut in own):
+        plot.corner("× forbidden", "end", 4, "xt-small")
 
     # Where each cut moves one more row, the rows themselves fit between the cuts.
     column = example.columns[feature]

@@ -1,6 +1,7 @@
 """The bowl: one leaf's loss against its step."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from markupsafe import Markup
@@ -12,22 +13,20 @@ from ..core.trace import Model, Tree
 from ..draw.dots import label_styles
 from ..draw.markup import html, tag, together
 from ..draw.plots import Plot, Span, padded, round_values
+from ..draw.sums import worked
 from ..draw.text import num, printed, settled, shortened
-from ..draw.working import equals, sum_line, working_box
+from ..draw.working import sum_line, working_box
 from .controls import setting_control
 from .inputs import chosen
+from .reveal import question
 from .scene import Control, Scene
 
-
-@dataclass(frozen=True)
-class Symbols:
-    slope: str
-    curvature: str
-    factor: str  # the curvature, as it is written in a product
-
-
-OF_A_ROW = Symbols("g", "h", "h")
-OF_A_LEAF = Symbols("G", "H + λ", "(H + λ)")
+# The slope, the curvature, and the curvature as it is written in a product.
+OF_A_ROW, OF_A_LEAF = ("g", "h", "h"), ("G", "H + λ", "(H + λ)")
+Symbols = tuple[str, str, str]
+CHANGE = Markup(
+    '<span class="xt-first">{} × {}</span> + <span class="xt-second">{} × {}² ÷ 2</span>'
+)
 
 
 def bowl(leaf: str | None = None, *, example: Example | None = None) -> Scene:
@@ -54,24 +53,28 @@ def bowl(leaf: str | None = None, *, example: Example | None = None) -> Scene:
     # The picture is scaled to the widest bowl or, if its bottom is at 0, to the rows' errors.
     widest = bowls[0]
     if widest.bottom:
-        reach, depth = widest.bottom, widest.depth
+        reach, drop = widest.bottom, widest.drop
         span = min(-0.4 * reach, 2.6 * reach), max(-0.4 * reach, 2.6 * reach)
     else:
         reach = float(abs(tree.g).mean() / tree.h.mean()) / 2 or 1
-        span, depth = (-reach, reach), widest.change(reach) / 1.5
+        span, drop = (-reach, reach), widest.change(reach) / 1.5
     stops = round_values(span, 40)
-    opening = min(stops, key=lambda stop: abs(stop - 0.6 * reach))
-    bottoms = [printed(own.bottom) for own in bowls.values()]
+    opening = min(stops, key=lambda stop: abs(stop - 0.3 * reach))
+    steps = sorted({*stops, *(printed(own.bottom) for own in bowls.values())})
 
     def view(step: float, reg_lambda: float) -> Markup:
         own = bowls[reg_lambda]
-        plots = [_rows_plot(tree, members, step, span), _bowl_plot(own, symbols, step, span, depth)]
+        asked = question(
+            "Each step that you try leaves a dot. Which step lowers the loss most?",
+            reached="bottom" if step == printed(own.bottom) else str(step),
+        )
+        plots = [_rows_plot(tree, members, step, span), _bowl_plot(own, symbols, step, steps, drop)]
         working = working_box(_formula(own, symbols, step), _measured(tree, members, own, step))
-        return together(tag("div", plots, class_="xt-row"), working)
+        return together(asked, tag("div", plots, class_="xt-row"), working)
 
-    controls = [Control("step", opening, sorted({*stops, *bottoms})), penalty]
+    controls = [Control("step", opening, steps), penalty]
     caption = f"The errors that a step leaves ({leaf}), and how the loss changes with the step."
-    return Scene(caption, [view], controls, height=420, reset=True, example=lambda: rows)
+    return Scene(caption, [view], controls, height=450, reset=True, example=lambda: rows)
 
 
 def _members(tree: Tree, leaf: str) -> np.ndarray:
@@ -112,40 +115,28 @@ def _rows_plot(tree: Tree, rows: np.ndarray, step: float, steps: Span) -> Markup
 
 def draw_curve(plot: Plot, own: Bowl, kind: str = "") -> None:
     """The part of a bowl that lies inside the plot."""
-    half = np.sqrt(2 * (plot.ys[1] + own.depth) / own.curvature)  # of its width at the plot's top
+    half = np.sqrt(2 * (plot.ys[1] + own.drop) / own.curvature)  # of its width at the plot's top
     steps = np.linspace(max(plot.xs[0], own.bottom - half), min(plot.xs[1], own.bottom + half), 36)
     plot.line(steps, own.change(steps), kind)
 
 
-def _bowl_plot(own: Bowl, symbols: Symbols, step: float, steps: Span, deepest: float) -> Markup:
-    plot = Plot(
-        steps,
-        (-1.7 * deepest, 1.1 * deepest),
-        width=400,
-        height=260,
-        title="change in loss",
-        across="step",
-    )
+def _bowl_plot(own: Bowl, symbols: Symbols, step: float, steps: list[float], drop: float) -> Markup:
+    span, changes = padded(steps, 0.01), (-1.7 * drop, 1.1 * drop)
+    plot = Plot(span, changes, width=400, height=260, title="change in loss", across="step")
     plot.level(0)
-    _draw_slope(plot, own, symbols)
-    curvature = f"curvature {symbols.curvature} = {num(own.curvature)}"
-    plot.text(
-        steps[1], plot.ys[1], curvature, anchor="end", shift=(0, -10), kind="xt-second xt-strong"
-    )
-
-    draw_curve(plot, own)
-    plot.line((own.bottom, own.bottom), (0, -own.depth), "xt-dashed")
-    for x, y in [(0, 0), (2 * own.bottom, 0), (own.bottom, -own.depth)]:
-        plot.dot(x, y)
+    _draw_slope(plot, own, symbols[0])
+    plot.corner(f"curvature {symbols[1]} = {num(own.curvature)}", "end", -10, "xt-second xt-strong")
+    for stop in steps:
+        if own.change(stop) <= changes[1]:
+            plot.dot(stop, own.change(stop), "xt-tinted xt-tiny", data_answer=f"{stop} bottom")
+    with plot.answer("bottom"):
+        draw_curve(plot, own)
+        _name_the_bottom(plot, own)
     _draw_step(plot, own, step)
-    _name_the_bottom(plot, own)
-    return plot.svg(
-        f"A bowl with slope {num(own.slope)} at step 0. Its lowest point is at step "
-        f"{num(own.bottom)}, and {num(own.depth)} deep."
-    )
+    return plot.svg(f"The change in loss. Its slope at step 0 is {num(own.slope)}.")
 
 
-def _draw_slope(plot: Plot, own: Bowl, symbols: Symbols) -> None:
+def _draw_slope(plot: Plot, own: Bowl, symbol: str) -> None:
     """The straight line that the loss would follow if it kept its slope at step 0."""
     if own.slope:
         ends = np.clip(np.array(plot.ys) / own.slope, *plot.xs)  # where it leaves the plot
@@ -153,7 +144,7 @@ def _draw_slope(plot: Plot, own: Bowl, symbols: Symbols) -> None:
     else:
         ends, named_at = np.array(plot.xs), plot.xs[1]
     plot.line(ends, own.slope * ends, "xt-dashed xt-first")
-    words = f"slope {symbols.slope} = {num(own.slope)}"
+    words = f"slope {symbol} = {num(own.slope)}"
     anchor, shift = ("end", (-6, 14)) if own.slope <= 0 else ("start", (6, 14))
     plot.text(
         named_at, own.slope * named_at, words, anchor=anchor, shift=shift, kind="xt-first xt-strong"
@@ -171,44 +162,28 @@ def _draw_step(plot: Plot, own: Bowl, step: float) -> None:
 
 
 def _name_the_bottom(plot: Plot, own: Bowl) -> None:
-    if not own.depth:
+    plot.line((own.bottom, own.bottom), (0, -own.drop), "xt-dashed")
+    for x, y in [(0, 0), (2 * own.bottom, 0), (own.bottom, -own.drop)]:
+        plot.dot(x, y)
+    if not own.drop:
         plot.text(0, 0, "best step 0: the errors cancel", shift=(0, 36), kind="xt-strong")
         return
     anchor, way = ("start", 1) if own.bottom > 0 else ("end", -1)  # words lead away from step 0
+    beside = partial(plot.text, anchor=anchor, shift=(8 * way, 19))
     plot.text(own.bottom, 0, f"best step {num(own.bottom)}", shift=(0, -9), kind="xt-strong")
-    plot.text(
-        2 * own.bottom, 0, "twice as far", anchor=anchor, shift=(5 * way, 16), kind="xt-small"
-    )
-    plot.text(
-        own.bottom,
-        -own.depth,
-        f"depth {num(own.depth)}",
-        anchor=anchor,
-        shift=(8 * way, 19),
-        kind="xt-strong",
-    )
+    beside(2 * own.bottom, 0, "twice as far", kind="xt-small")
+    beside(own.bottom, -own.drop, f"drop {num(own.drop)}", kind="xt-strong")
 
 
 def _formula(own: Bowl, symbols: Symbols, step: float) -> Markup:
-    straight = own.slope * step
-    curved = own.change(step) - straight
-    change = settled(own.change(step))
-    return sum_line(
-        html(
-            '<span>change = <span class="xt-first">{} × step</span> + '
-            '<span class="xt-second">½ × {} × step²</span></span>',
-            symbols.slope,
-            symbols.factor,
-        ),
-        html(
-            '<span>= <span class="xt-first">{}</span> + <span class="xt-second">{}</span> {} '
-            "<b>{}</b></span>",
-            num(straight),
-            num(curved),
-            equals(printed(straight) + printed(curved), change),
-            num(change),
-        ),
+    rule = html(
+        '<span>change = <span class="xt-first">{} × step</span> + '
+        '<span class="xt-second">½ × {} × step²</span></span>',
+        symbols[0],
+        symbols[2],
     )
+    line = worked(CHANGE, own.slope, step, own.curvature, step, result=settled(own.change(step)))
+    return sum_line(rule, tag("span", "= ", line.markup()))
 
 
 def _measured(tree: Tree, rows: np.ndarray, own: Bowl, step: float) -> Markup:
@@ -217,7 +192,7 @@ def _measured(tree: Tree, rows: np.ndarray, own: Bowl, step: float) -> Markup:
     before, after = (tree.objective.loss(margin + move, y).sum() for move in (0, step))
     penalty = own.settings.reg_lambda * step**2 / 2
     change = round(after + penalty - before, 9)
-    words = f"Measured directly, the loss goes from {num(before)} to {num(after)}."
+    words = f"Measured directly, the rows' loss goes from {num(before)} to {num(after)}."
     if own.settings.reg_lambda:
         words += f" The penalty adds {num(penalty)}."
     if np.isclose(change, own.change(step), rtol=1e-4, atol=1e-6 * before):

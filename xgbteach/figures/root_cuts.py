@@ -7,8 +7,9 @@ from ..core.search import Cut, cuts, make_cut
 from ..core.trace import Tree
 from ..draw.colours import chip
 from ..draw.markup import html
-from ..draw.text import cells, threshold
+from ..draw.text import cells, num, threshold
 from .scene import Control
+from .stopping import leaf_reasons
 
 
 class RootCuts:
@@ -26,7 +27,7 @@ class RootCuts:
         for cut in every:
             self.by_name.setdefault(tree.example.names[cut.feature], []).append(cut)
         if not self.by_name:
-            raise ValueError("Every row has the same features, so there is nowhere to cut.")
+            raise ValueError(f"There is nowhere to cut: the root {leaf_reasons(tree)[0]}.")
         for own in self.by_name.values():
             own.sort(key=lambda cut: len(cut.left_rows))
 
@@ -71,6 +72,12 @@ class RootCuts:
             if np.isnan(left).any():
                 words += " or blank"
         return html("{} {}", chip(cut.feature, column.name), words)
+
+    def objection(self, cut: Cut) -> Markup | None:
+        """Why XGBoost may not make this cut, whatever it gains."""
+        least = num(self.tree.settings.min_child_weight)
+        words = html(" <mark>min_child_weight forbids this cut: one H is under {}.</mark>", least)
+        return None if cut.allowed(self.tree.settings) else words
 
     def in_order(self, cut: Cut) -> list[int]:
         """The left rows and then the right, each by the cut's feature."""

@@ -9,9 +9,11 @@ from ..core.trace import Model, Tree
 from ..draw.dots import label_key, label_styles
 from ..draw.markup import html, tag, together
 from ..draw.plots import Plot
-from ..draw.text import cells, count, num, printed
-from ..draw.working import equals, sum_line, verdict, working_box
+from ..draw.sums import worked
+from ..draw.text import cells, num
+from ..draw.working import sum_line, verdict, working_box
 from .inputs import chosen
+from .reveal import answer, question
 from .scene import Control, Scene
 
 ROUNDS = [1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50]
@@ -36,14 +38,18 @@ def s_curve(*, example: Example | None = None) -> Scene:
     def view(rounds: int, row: int) -> Markup:
         tree = model.tree(rounds - 1)
         plots = [_curve_plot(tree, row, reach), _cover_plot(model, row, rounds)]
-        return together(tag("div", plots, class_="xt-row"), _working(tree, row, rounds))
+        asked = question(
+            "A step of 1 along the orange line raises p by h. What is h, and what is the cover?",
+            reached="answer" if rounds > 1 else "",
+        )
+        return together(asked, tag("div", plots, class_="xt-row"), _working(tree, row, rounds))
 
     controls = [
         Control("rounds", 1, ROUNDS),
         Control("row", int(rows.y.argmax()), range(len(rows))),
     ]
     caption = "The rows on the curve from margin to probability, and the cover that they add up to."
-    return Scene(caption, [view], controls, height=430, reset=True, example=lambda: rows)
+    return Scene(caption, [view], controls, height=480, reset=True, example=lambda: rows)
 
 
 def _curve_plot(tree: Tree, row: int, reach: float) -> Markup:
@@ -70,14 +76,8 @@ def _curve_plot(tree: Tree, row: int, reach: float) -> Markup:
     plot.line((margin, margin + 1), (p, p), "xt-dashed")
     plot.line((margin + 1, margin + 1), (p, p + h), "xt-second xt-thick")
     plot.text(margin + 0.55, p, "+1", shift=(0, 14), kind="xt-small")
-    plot.text(
-        reach,
-        plot.ys[1],
-        f"steepness h = {num(h)}",
-        anchor="end",
-        shift=(0, -10),
-        kind="xt-second xt-strong",
-    )
+    with plot.answer():
+        plot.corner(f"steepness h = {num(h)}", "end", -10, "xt-second xt-strong")
 
     label = example.y[row]
     plot.line((margin, margin), (p, label), "xt-error")
@@ -85,25 +85,20 @@ def _curve_plot(tree: Tree, row: int, reach: float) -> Markup:
         anchor, shift = ("end", (-6, 0)) if label else ("start", (6, 8))
         plot.text(margin, (p + 2 * label) / 3, f"g = {num(p - label)}", anchor=anchor, shift=shift)
     _add_rows(plot, tree, row)
-    return plot.svg(
-        f"An S-shaped curve. At row {row}, p is {num(p)} and the steepness is {num(h)}."
-    )
+    return plot.svg(f"An S-shaped curve. At row {row}, p is {num(p)}.")
 
 
 def _add_rows(plot: Plot, tree: Tree, picked: int) -> None:
-    """Each row on the curve. Where several hide each other, their number is written beside them."""
+    """Each row on the curve. The picked one says how many share its margin."""
     styles = label_styles(tree.example)
     for row in sorted(range(len(styles)), key=lambda row: row == picked):
         size = "xt-large" if row == picked else ""
         plot.dot(tree.margin[row], tree.prediction[row], size, style=styles[row])
 
-    order = np.argsort(tree.margin)
-    gaps = np.diff([plot.x(margin) for margin in tree.margin[order]])
-    for crowd in np.split(order, np.flatnonzero(gaps > 30) + 1):
-        if len(crowd) > 1:
-            first = crowd[0]
-            x, y = tree.margin[first], tree.prediction[first]
-            plot.text(x, y, count(len(crowd), "row"), anchor="end", shift=(-9, -6), kind="xt-small")
+    margin, p = tree.margin[picked], tree.prediction[picked]
+    if (crowd := np.isclose(tree.margin, margin).sum()) > 1:
+        anchor, shift = ("start", (10, 30)) if tree.example.y[picked] else ("end", (-10, -12))
+        plot.text(margin, p, f"{crowd} rows here", anchor=anchor, shift=shift, kind="xt-small")
 
 
 def _cover_plot(model: Model, row: int, rounds: int) -> Markup:
@@ -121,17 +116,18 @@ def _cover_plot(model: Model, row: int, rounds: int) -> Markup:
         xticks=names,
         right=18,
     )
-    for place, round_ in enumerate(ROUNDS[: ROUNDS.index(rounds) + 1]):
-        h = LOGISTIC.h(LOGISTIC.prediction(model.margins[round_ - 1]))
-        sides, tops = (place - 0.42, place + 0.42), h.cumsum()
-        plot.box(sides, (0, tops[-1]), "xt-block xt-grey")
-        plot.box(sides, (tops[row] - h[row], tops[row]), "xt-block xt-second")
-        left, right = map(plot.x, sides)
-        joints = "".join(f"M{left} {plot.y(top)}H{right}" for top in tops[:-1])
-        plot.marks.append(tag("path", class_="xt-joints", d=joints))
-    cover = model.roots[rounds - 1].cover
-    plot.text(place - 0.42, cover, num(cover), anchor="start", shift=(0, -6), kind="xt-strong")
-    return plot.svg(f"The root's cover, by round. In round {rounds} it is {num(cover)}.")
+    with plot.answer():
+        for place, round_ in enumerate(ROUNDS[: ROUNDS.index(rounds) + 1]):
+            h = LOGISTIC.h(LOGISTIC.prediction(model.margins[round_ - 1]))
+            sides, tops = (place - 0.42, place + 0.42), h.cumsum()
+            plot.box(sides, (0, tops[-1]), "xt-block xt-grey")
+            plot.box(sides, (tops[row] - h[row], tops[row]), "xt-block xt-second")
+            left, right = map(plot.x, sides)
+            joints = "".join(f"M{left} {plot.y(top)}H{right}" for top in tops[:-1])
+            plot.marks.append(tag("path", class_="xt-joints", d=joints))
+        cover = num(model.roots[rounds - 1].cover)
+        plot.text(place - 0.42, tops[-1], cover, anchor="start", shift=(0, -6), kind="xt-strong")
+    return plot.svg("The root's cover, by round.")
 
 
 def _working(tree: Tree, row: int, rounds: int) -> Markup:
@@ -145,15 +141,8 @@ def _working(tree: Tree, row: int, rounds: int) -> Markup:
         cells(tree.example.label)[row],
         *map(num, (margin, p, g)),
     )
-    line = html(
-        '<span>h = p × (1 − p) = {} × {} {} <b class="xt-second">{}</b>.</span> '
-        "<span>All {} rows: H = <b>{}</b></span>",
-        num(p),
-        num(1 - p),
-        equals(printed(p) * printed(1 - p), h),
-        num(h),
-        len(tree.example),
-        num(tree.root.H),
-    )
+    steepness = answer(worked("{} × {}", p, 1 - p, result=h).markup("xt-second"))
     check = verdict("XGBoost stored cover", tree.root.cover, tree.root.H)
-    return working_box(facts, sum_line(line, check))
+    cover = answer(tag("b", num(tree.root.H)), " ", check)
+    lines = sum_line("h = p × (1 − p) =", steepness), sum_line("All rows together: H =", cover)
+    return working_box(facts, lines)

@@ -4,15 +4,18 @@ import numpy as np
 from markupsafe import Markup
 
 from ..core.example import Example
+from ..core.objectives import LOGISTIC
 from ..core.trace import Model
 from ..draw.colours import chip
 from ..draw.markup import html, tag, together
 from ..draw.plots import Plot, padded
 from ..draw.prediction import prediction_sum
-from ..draw.text import cells, joined, num, printed, shortened, signed
+from ..draw.sums import worked
+from ..draw.text import cells, joined, num, shortened, signed
 from ..draw.tree import still_tree
-from ..draw.working import bracketed, equals, sum_line, working_box
+from ..draw.working import sum_line, working_box
 from .inputs import chosen
+from .reveal import answer, question
 from .scene import Control, Scene
 
 ROUNDS = 8
@@ -33,7 +36,7 @@ def trees_add_up(*, example: Example | None = None) -> Scene:
         path = [node.id for node in tree.path(row)]
         values = (html("{} {}", chip(i, c.name), cells(c)[row]) for i, c in enumerate(rows.columns))
         note = html(
-            "<b>Row {}</b> has {}. Its {} is {}.",
+            "<b>Row {}</b> has {}. Its {} is {}. What is its g for the next tree?",
             row,
             joined(values),
             rows.target,
@@ -47,7 +50,7 @@ def trees_add_up(*, example: Example | None = None) -> Scene:
             class_="xt-column",
         )
         return together(
-            tag("p", note, class_="xt-note"),
+            question(note, reached="answer" if rounds > 1 else ""),
             tag(
                 "div", _stairs_plot(model, predictions[:, row], row, rounds), right, class_="xt-row"
             ),
@@ -60,13 +63,6 @@ def trees_add_up(*, example: Example | None = None) -> Scene:
     return Scene(caption, [view], controls, height=540, reset=True, example=lambda: rows)
 
 
-def _leaves(model: Model, row: int, rounds: int) -> list[float]:
-    return [
-        next(leaf.value for leaf in root.leaves() if leaf.id == reached[row])
-        for root, reached in zip(model.roots[:rounds], model.leaves)
-    ]
-
-
 def _stairs_plot(model: Model, predictions: np.ndarray, row: int, rounds: int) -> Markup:
     label = model.example.y[row]
     plot = Plot(
@@ -74,7 +70,7 @@ def _stairs_plot(model: Model, predictions: np.ndarray, row: int, rounds: int) -
         padded([label, *predictions], 0.12),
         width=410,
         height=340,
-        title=f"prediction for row {row}",
+        title=f"{'p' if model.objective is LOGISTIC else 'prediction'} for row {row}",
         across="round",
         xticks={0: "start"} | {round_: str(round_) for round_ in range(1, ROUNDS + 1)},
     )
@@ -83,43 +79,21 @@ def _stairs_plot(model: Model, predictions: np.ndarray, row: int, rounds: int) -
     goal = f"its {shortened(model.example.target, 10)}, {num(label)}"
     plot.text(-0.5, label, goal, anchor="start", shift=(0, -6 if above else 15))
     plot.dot(0, predictions[0], "xt-tinted")
-    for round_, leaf in enumerate(_leaves(model, row, rounds), 1):
-        before, after = predictions[round_ - 1 : round_ + 1]
+    for round_ in range(1, rounds + 1):
+        before, now = predictions[round_ - 1 : round_ + 1]
         plot.line((round_ - 1, round_), (before, before), "xt-thin")
-        plot.arrow((round_, before), (round_, after), "xt-first")
-        if round_ == rounds:
-            shift = (5, 14 if after >= before else -7)
-            plot.text(
-                round_,
-                before,
-                f"leaf {signed(leaf)}",
-                anchor="start",
-                shift=shift,
-                kind="xt-first xt-strong",
-            )
+        plot.arrow((round_, before), (round_, now), "xt-first")
+    # A classifier's leaf is a step in the margin, and this axis holds p.
+    moved = f"{'p' if model.objective is LOGISTIC else 'leaf'} {signed(now - before)}"
+    shift = (5, 14 if now >= before else -7)
+    plot.text(rounds, before, moved, anchor="start", shift=shift, kind="xt-first xt-strong")
 
-    now, next_round = predictions[rounds], rounds + 0.45
-    plot.line((rounds, next_round), (now, now), "xt-thin")
-    plot.line((next_round, next_round), (now, label), "xt-second xt-thick")
-    g = f"next g = {num(now - label)}"
-    if rounds < ROUNDS - 2:
-        plot.text(
-            next_round,
-            (now + label) / 2,
-            g,
-            anchor="start",
-            shift=(7, 4),
-            kind="xt-second xt-strong",
-        )
-    else:
-        plot.text(
-            plot.xs[1],
-            label,
-            g,
-            anchor="end",
-            shift=(0, -6 if above else 15),
-            kind="xt-second xt-strong",
-        )
+    with plot.answer():
+        next_round = rounds + 0.45
+        plot.line((rounds, next_round), (now, now), "xt-thin")
+        plot.line((next_round, next_round), (now, label), "xt-second xt-thick")
+        g, shift = f"next g = {num(now - label)}", (0, -6 if above else 15)
+        plot.text(plot.xs[1], label, g, anchor="end", shift=shift, kind="xt-second xt-strong")
     return plot.svg(f"The prediction goes from {num(predictions[0])} to {num(now)}, in steps.")
 
 
@@ -142,7 +116,9 @@ def _errors_plot(errors: np.ndarray, row: int, rounds: int) -> Markup:
     plot.box((row - 0.5, row + 0.5), span, "xt-region xt-marked")
     for i in rows:
         plot.box((i - 0.38, i + 0.38), (0, errors[rounds - 1, i]), "xt-block xt-faint")
-        plot.box((i - 0.22, i + 0.22), (0, errors[rounds, i]), "xt-block xt-second")
+    with plot.answer():
+        for i in rows:
+            plot.box((i - 0.22, i + 0.22), (0, errors[rounds, i]), "xt-block xt-second")
     plot.level(0)
     before, after = (num(float(abs(errors[i]).mean())) for i in (rounds - 1, rounds))
     return plot.svg(f"The average size of g goes from {before} to {after} in this round.")
@@ -151,17 +127,10 @@ def _errors_plot(errors: np.ndarray, row: int, rounds: int) -> Markup:
 def _working(model: Model, row: int, rounds: int) -> Markup:
     start, total = float(model.margins[0, row]), float(model.margins[rounds, row])
     stored = model.booster.predict(model.example.matrix(), iteration_range=(0, rounds))[row]
-    leaves = _leaves(model, row, rounds)
+    leaves = [model.tree(tree).path(row)[-1].value for tree in range(rounds)]
     added = prediction_sum(model.objective, start, leaves, total, float(stored), "xt-first")
 
     prediction = float(model.objective.prediction(model.margins[rounds, row]))
     label = model.example.y[row]
-    g = html(
-        '<span>g for round {} = {} − {} {} <b class="xt-second">{}</b></span>',
-        rounds + 1,
-        num(prediction),
-        bracketed(label),
-        equals(printed(prediction) - printed(label), prediction - label),
-        num(prediction - label),
-    )
-    return working_box(added, sum_line(g))
+    g = worked("{} − {}", prediction, label, result=prediction - label).markup("xt-second")
+    return working_box(added, sum_line(f"g for round {rounds + 1} =", answer(g)))

@@ -3,10 +3,16 @@
 import numpy as np
 import xgboost as xgb
 
-from ...core.objectives import Objective
+from ...core.metrics import Scores
+from ...core.objectives import LOGISTIC, Objective
 
 SHAP, PERMUTATION = "mean |SHAP|", "permutation"  # their names in a table of scores
 SHUFFLES = 5
+
+
+def of_predictions(booster: xgb.Booster, X: np.ndarray, y: np.ndarray) -> Scores:
+    """Both, for a classifier."""
+    return {SHAP: mean_abs_shap(booster, X), PERMUTATION: permutation(booster, LOGISTIC, X, y)}
 
 
 def shap_values(booster: xgb.Booster, X: np.ndarray) -> np.ndarray:
@@ -35,7 +41,7 @@ def permutation(
 
     Asking XGBoost about all the shuffles at once takes a fraction of scikit-learn's time.
     """
-    orders = _shuffles(len(y))
+    orders = shuffles(len(y))
     columns = range(X.shape[1])
     cases = [X, *(with_column(X, c, X[order, c]) for c in columns for order in orders)]
     found = margins(booster, np.concatenate(cases, dtype=np.float32)).reshape(len(cases), -1)
@@ -43,7 +49,7 @@ def permutation(
     return (losses[1:] - losses[0]).reshape(len(columns), -1).mean(axis=1, dtype=float)
 
 
-def _shuffles(rows: int) -> list[np.ndarray]:
+def shuffles(rows: int) -> list[np.ndarray]:
     """Those of `permutation_importance` with `random_state=0`, where each builds on the last."""
     rng = np.random.RandomState(np.random.RandomState(0).randint(2**31))
     moves, order, orders = np.arange(rows), np.arange(rows), []
@@ -52,12 +58,3 @@ def _shuffles(rows: int) -> list[np.ndarray]:
         order = order[moves]
         orders.append(order)
     return orders
-
-
-def every_shuffle(booster: xgb.Booster, X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """The rise in squared error without the luck, for a few rows: each meets every row's value."""
-    rows = np.arange(len(y))
-    own, other = np.repeat(rows, len(y)), np.tile(rows, len(y))  # every pair of rows
-    cases = [X[own], *(with_column(X[own], c, X[other, c]) for c in range(X.shape[1]))]
-    before, *after = (np.mean((margins(booster, case) - y[own]) ** 2) for case in cases)
-    return np.array(after) - before

@@ -10,18 +10,19 @@ from markupsafe import Markup
 from ...core.example import ROWS, Example
 from ...core.formulas import cancelled
 from ...core.nodes import Node
-from ...core.objectives import Objective
+from ...core.objectives import LOGISTIC, Objective
 from ...core.trace import Model, members_of
 from ...draw.dots import spread
 from ...draw.held_out import held_out_sum
 from ...draw.markup import html, tag, together
 from ...draw.plots import Plot, Span, feature_title, padded
 from ...draw.scale import Scale
-from ...draw.scores import scores_table
-from ...draw.text import num, signed
+from ...draw.sums import worked
+from ...draw.text import signed
 from ...draw.working import split_name, sum_line, verdict, working_box
 from ...models.held_out import HeldOut, trace_held_out
 from ..inputs import chosen
+from ..reveal import covered, question
 from ..scene import Control, Scene
 
 ROUNDS, DRAWS = 2, 10
@@ -39,7 +40,7 @@ def gardens(seed: int) -> Example:
 
 
 @dataclass
-class Rows:
+class RoutedRows:
     """Some rows, as the model's trees find them."""
 
     example: Example
@@ -50,7 +51,7 @@ class Rows:
     errors: np.ndarray  # label − guess, which is −g, before each tree
 
     @classmethod
-    def of(cls, model: Model, example: Example) -> "Rows":
+    def of(cls, model: Model, example: Example) -> "RoutedRows":
         leaves, margins = model.route(example.matrix())
         errors = example.y - model.objective.prediction(margins[:-1])
         traced = trace_held_out(model.booster, example.X, example.y, check=False)
@@ -96,115 +97,118 @@ def new_rows(*, example: Example | None = None) -> Scene:
     model = Model(training, max_depth=1, num_boost_round=ROUNDS)
     if model.settings.reg_alpha:
         raise ValueError("With reg_alpha a gain is not G × w: use an Example without it.")
-    seen = Rows.of(model, training)
+    seen = RoutedRows.of(model, training)
 
     @cache
-    def unseen() -> list[Rows]:
-        return [Rows.of(model, draw) for draw in draws]
+    def unseen() -> list[RoutedRows]:
+        return [RoutedRows.of(model, draw) for draw in draws]
 
     def view(round: int, new_rows: int) -> Markup:
         tree, new = round - 1, unseen()[new_rows - 1]
         root = model.tree(tree).root
-        in_training = model.scores()["total_gain"]
-        held_out = map(cancelled, new.traced.by_feature(new.traced.forest.splits), in_training)
-        totals = {"total_gain": in_training, "held-out gain": np.array(list(held_out))}
-        table = html(
-            '<div class="xt-totals"><p>Over both rounds</p>{}</div>',
-            scores_table(training.names, totals),
-        )
         if not root.children:
-            return html('<p class="xt-note"><b>Round {}</b> makes no split.</p>{}', round, table)
-        errors = padded([0, *(e for rows in (seen, *unseen()) for e in rows.errors[tree])], 0.12)
+            return html('<p class="xt-note"><b>Round {}</b> makes no split.</p>', round)
+        key = str(round)  # each round is a new question
+        errors = padded([0, *(e for rows in (seen, *unseen()) for e in rows.errors[tree])], 0.1)
         plots = [
-            _errors_plot("what the training rows ask for (−g)", seen, seen, tree, root, errors),
-            _errors_plot("what the new rows ask for (−g)", new, seen, tree, root, errors),
+            _errors_plot("what the training rows ask for", seen, seen, tree, root, errors, None),
+            _errors_plot("what the new rows ask for", new, seen, tree, root, errors, key),
+            _draws_plot(root, tree, unseen(), new, key),
         ]
-        note = html(
-            '<p class="xt-note"><b>Round {}</b> splits on {}. Arrows show its steps, and '
-            "dashed lines what each side asks for on average.</p>",
-            round,
-            split_name(root),
+        asked = question(
+            html("<b>Round {}</b> splits on {}.", round, split_name(root)),
+            " Will new rows ask for the steps that the arrows take?",
+            reached=key if new_rows > 1 else "",
         )
-        aside = tag("div", table, _draws_plot(root, tree, unseen(), new), class_="xt-aside")
-        pictures = tag("div", plots, aside, class_="xt-row")
-        return together(note, pictures, _working(seen, new, tree, root))
+        pictures = tag("div", plots, class_="xt-row")
+        return together(asked, pictures, _working(seen, new, tree, root, key))
 
     controls = [
-        Control("round", 1, range(1, ROUNDS + 1)),
+        Control("round", 1, range(1, ROUNDS + 1), also=lambda _: {"new_rows": 1}),
         Control("new_rows", 1, range(1, len(draws) + 1)),
     ]
     caption = "One split's steps, against the errors of its training rows and of new rows."
-    height = 360 + 36 * len(training.columns)
     return Scene(
-        caption, [view], controls, height=height, reset=True, example=lambda: example or training
+        caption, [view], controls, height=490, reset=True, example=lambda: example or training
     )
 
 
-def _errors_plot(title: str, rows: Rows, seen: Rows, tree: int, root: Node, errors: Span) -> Markup:
+def _errors_plot(
+    title: str,
+    rows: RoutedRows,
+    seen: RoutedRows,
+    tree: int,
+    root: Node,
+    errors: Span,
+    key: str | None,
+) -> Markup:
     column, trained_on = (r.example.columns[root.feature] for r in (rows, seen))
     scale = Scale.of(replace(column, values=np.append(column.values, trained_on.values)))
     across = feature_title(root.feature, column.name)
     plot = Plot(
-        scale.span, errors, width=280, height=270, title=title, across=across, xticks=scale.ticks()
+        scale.span, errors, width=270, height=250, title=title, across=across, xticks=scale.ticks()
     )
     plot.level(0)
-    for x, y in spread(plot, scale.positions(), rows.errors[tree].tolist()):
-        plot.marks.append(tag("circle", class_="xt-dot xt-tinted xt-faint", r=4, cx=x, cy=y))
-    for side, strips, kind in zip(root.children, scale.cut(scale.strips(), root), SIDES):
-        own = rows.errors_at(tree, side)
-        if len(own):
-            for strip in strips:
+    strips_of = scale.cut(scale.strips(), root)
+    with plot.answer(key):
+        for x, y in spread(plot, scale.positions(), rows.errors[tree].tolist()):
+            plot.marks.append(tag("circle", class_="xt-dot xt-tinted xt-faint", r=4, cx=x, cy=y))
+        for side, strips, kind in zip(root.children, strips_of, SIDES):
+            own = rows.errors_at(tree, side)
+            for strip in strips if len(own) else []:
                 plot.line(strip, [own.mean()] * 2, f"xt-dashed xt-medium {kind}")
-        middle = float(np.mean(max(strips, key=lambda strip: strip[1] - strip[0])))
+
+    # A split on words may send the rows of its left side to the right of this axis.
+    middles = [np.mean(max(strips, key=lambda s: s[1] - s[0])) for strips in strips_of]
+    for side, middle, kind in zip(root.children, middles, SIDES):
         plot.arrow((middle, 0), (middle, seen.moved(tree, side)), f"xt-bold {kind}")
-        step = f"w = {signed(seen.step(tree, side))}"
-        if side is root.children[0]:
-            plot.text(
-                plot.xs[0], errors[1], step, anchor="start", shift=(6, 12), kind=f"xt-strong {kind}"
-            )
-        else:
-            plot.text(
-                plot.xs[1], errors[1], step, anchor="end", shift=(0, 12), kind=f"xt-strong {kind}"
-            )
+        anchor = "start" if middle == min(middles) else "end"
+        plot.corner(f"w = {signed(seen.step(tree, side))}", anchor, 8, f"xt-strong {kind}")
+        if seen.objective is LOGISTIC:  # w is a step in the margin, and this axis holds y − p
+            plot.corner(f"moves p by {signed(seen.moved(tree, side))}", anchor, 22, kind)
     return plot.svg(f"{title}, by {column.name}")
 
 
-def _draws_plot(root: Node, tree: int, draws: list[Rows], picked: Rows) -> Markup:
+def _draws_plot(
+    root: Node, tree: int, draws: list[RoutedRows], picked: RoutedRows, key: str
+) -> Markup:
     gains = [draw.gain(tree) for draw in draws]
     span = padded([0, root.gain, *gains])
-    plot = Plot(
-        span,
-        (-0.6, 1.6),
-        width=230,
-        height=120,
-        title="This split's gain",
-        yticks={1: "training", 0: "new"},
-    )
-    plot.line((0, 0), plot.ys, "xt-thin")
-    plot.dot(root.gain, 1, "xt-tinted")
-    for gain in gains:
-        plot.dot(gain, 0, "xt-tinted xt-faint")
-    plot.dot(picked.gain(tree), 0, "xt-tinted xt-second")
-    return plot.svg(f"It gains {num(root.gain)}, and on new rows {', '.join(map(num, gains))}.")
+    names = {0: "training", 1: "new"}
+    plot = Plot((-0.6, 1.6), span, width=190, height=250, title="this split's gain", xticks=names)
+    plot.level(0)
+    plot.dot(0, root.gain, "xt-tinted")
+    with plot.answer(key):
+        for gain in gains:
+            plot.dot(1, gain, "xt-tinted xt-faint")
+        plot.dot(1, picked.gain(tree), "xt-tinted xt-second")
+    return plot.svg("The split's gain on the training rows, and on each set of new rows.")
 
 
-def _sum(rows: Rows, seen: Rows, tree: int, root: Node) -> Markup:
+def _sum(rows: RoutedRows, seen: RoutedRows, tree: int, root: Node) -> Markup:
     family = [*root.children, root]
     G = [rows.G(tree, node) for node in family]
     w = [seen.step(tree, node) for node in family]
     return held_out_sum(rows.traced.k, G, w, rows.gain(tree), SIDES)
 
 
-def _working(seen: Rows, new: Rows, tree: int, root: Node) -> Markup:
+def _G_of(new: RoutedRows, tree: int, side: Node, name: str, kind: str) -> Markup:
+    g = (-new.errors_at(tree, side)).tolist() or [0]
+    line = worked(" + ".join(["{}"] * len(g)), *g, result=new.G(tree, side))
+    return tag("p", tag("span", f"G′ on the {name}", class_=kind), " = ", line.markup(kind))
+
+
+def _working(seen: RoutedRows, new: RoutedRows, tree: int, root: Node, key: str) -> Markup:
     rule = html(
-        '<p>gain = G × w − <span class="xt-west">G<sub>L</sub> × w<sub>L</sub></span> − '
-        '<span class="xt-east">G<sub>R</sub> × w<sub>R</sub></span>. The steps w stay.</p>'
+        '<p>gain = <span class="xt-west">−G<sub>L</sub> × w<sub>L</sub></span> '
+        '<span class="xt-east">− G<sub>R</sub> × w<sub>R</sub></span> + G × w. '
+        "A dot is a row's label minus its guess, which is −g. Dashed lines are averages.</p>"
     )
     check = verdict("XGBoost stored", root.gain, seen.gain(tree))
+    old, now = (tag("small", words, class_="xt-lead") for words in ("training rows", "new rows"))
+    sides = [_G_of(new, tree, *side) for side in zip(root.children, ("left", "right"), SIDES)]
     return working_box(
         rule,
-        sum_line(
-            tag("small", "training rows", class_="xt-lead"), _sum(seen, seen, tree, root), check
-        ),
-        sum_line(tag("small", "new rows", class_="xt-lead"), _sum(new, seen, tree, root)),
+        sum_line(old, _sum(seen, seen, tree, root), check),
+        covered(sides, sum_line(now, _sum(new, seen, tree, root)), keys=key),
     )

@@ -1,4 +1,4 @@
-"""Data whose truth is planted, and a classifier trained on one draw and measured on the next."""
+"""Data whose truth is planted, and a classifier trained on half of it and measured on the rest."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,11 +10,11 @@ import xgboost as xgb
 from ...core.example import train
 from ...core.metrics import Scores, stored_scores
 from ...core.objectives import LOGISTIC
-from .measures import PERMUTATION, SHAP, mean_abs_shap, permutation
+from .measures import of_predictions
 
 Data = tuple[np.ndarray, np.ndarray]
 Planted = Callable[[np.random.Generator], Data]
-ROWS = 500
+ROWS = 1000  # the first half trains, and the second is held out
 WEAK_SIGNAL = ["signal", "noise_continuous", "noise_4_levels", "noise_yes_no"]
 STRENGTHS = [1, 0.9, 0.5, 0]  # by which the columns of the close race move the label's margin
 ORIGINAL, OTHER = 2, 1.4  # the same, for a column that is copied and one that is not
@@ -48,18 +48,13 @@ class Trial:
     training: Data
     held_out: Data
 
-    def scores(self, rounds: int | None = None) -> Scores:
-        """The five, mean |SHAP| and permutation, for the first `rounds` or all of them."""
-        booster = self.booster[:rounds] if rounds else self.booster
-        X, y = self.held_out
-        return stored_scores(booster) | {
-            SHAP: mean_abs_shap(booster, X),
-            PERMUTATION: permutation(booster, LOGISTIC, X, y),
-        }
+    def scores(self) -> Scores:
+        """The five, mean |SHAP| and permutation."""
+        return stored_scores(self.booster) | of_predictions(self.booster, *self.held_out)
 
 
 def trial(planted: Planted, data_seed: int, rounds: int, **params: Any) -> Trial:
-    rng = np.random.default_rng(data_seed)
-    training, held_out = planted(rng), planted(rng)
+    X, y = planted(np.random.default_rng(data_seed))
+    training, held_out = zip(np.split(X, 2), np.split(y, 2))
     rows = xgb.DMatrix(*training, nthread=1)
     return Trial(train(rows, rounds, objective=LOGISTIC.name, **params), training, held_out)

@@ -16,7 +16,7 @@ ROUNDS = 20  # for an example
 
 
 @dataclass
-class Asked:
+class ModelAndRows:
     booster: xgb.Booster
     objective: Objective
     columns: list[Column]
@@ -28,14 +28,16 @@ class Asked:
         return np.column_stack([column.values for column in self.columns])
 
 
-def asked(example: Example | None) -> Asked:
+def model_and_rows(example: Example | None) -> ModelAndRows:
     """The held-out rows of the weak signal, or else the rows of `example` itself."""
     if example is not None:
         model = Model(chosen(example), num_boost_round=ROUNDS)
-        return Asked(
+        return ModelAndRows(
             model.booster, model.objective, example.columns, example.label, "training rows"
         )
     trial = planted.trial(planted.weak_signal, 0, 100)
     X, y = trial.held_out
     columns = [Column(name, values) for name, values in zip(planted.WEAK_SIGNAL, X.T)]
-    return Asked(trial.booster, LOGISTIC, columns, Column("y", y.astype(float)), "held-out rows")
+    return ModelAndRows(
+        trial.booster, LOGISTIC, columns, Column("y", y.astype(float)), "held-out rows"
+    )

@@ -1,5 +1,7 @@
 """One row's SHAP values, as pushes that add up to its prediction."""
 
+from functools import partial
+
 import numpy as np
 from markupsafe import Markup
 
@@ -11,16 +13,17 @@ from ...draw.plots import Plot, padded
 from ...draw.prediction import prediction_sum
 from ...draw.text import cells, num, shortened, signed
 from ...draw.working import working_box
+from ..reveal import question
 from ..scene import Control, Scene
 from .measures import SHAP, margins, shap_values
-from .predictions import Asked, asked
+from .predictions import ModelAndRows, model_and_rows
 
 SHOWN = 40  # rows that can be picked
 
 
 def shap_pushes(*, example: Example | None = None) -> Scene:
     """How each feature pushes one row's prediction, and the average size of its pushes."""
-    model = asked(example)
+    model = model_and_rows(example)
     values = shap_values(model.booster, model.X)
     pushes, start = values[:, :-1], float(values[0, -1])
     first = [Column(c.name, c.values[:SHOWN], c.words) for c in model.columns]
@@ -28,17 +31,19 @@ def shap_pushes(*, example: Example | None = None) -> Scene:
     def view(row: int) -> Markup:
         names = [f"{shortened(c.name, 9)} = {shortened(cells(c)[row], 6)}" for c in first]
         plots = [_row_plot(model, names, start, pushes[row]), _all_plot(model, pushes, row)]
-        return together(tag("div", plots, class_="xt-row"), _working(model, start, pushes, row))
+        asked = question("Look at several rows. How hard does each feature push?", reached=str(row))
+        working = _working(model, start, pushes, row)
+        return together(asked, tag("div", plots, class_="xt-row"), working)
 
     controls = [Control("row", 0, range(min(SHOWN, len(pushes))), coarse=range(12))]
     caption = "One row's pushes from the average margin to its own, and the pushes of many rows."
-    height = 220 + 42 * len(first)
+    height = 250 + 42 * len(first)
     return Scene(
         caption, [view], controls, height=height, example=(lambda: example) if example else None
     )
 
 
-def _row_plot(model: Asked, names: list[str], start: float, pushes: np.ndarray) -> Markup:
+def _row_plot(model: ModelAndRows, names: list[str], start: float, pushes: np.ndarray) -> Markup:
     unit = model.objective.trees_add_up_to
     last, span = -len(names), padded([start, *(start + pushes.cumsum())], 0.5)
     places = {1: "average row", **{-i: name for i, name in enumerate(names)}, last: "this row"}
@@ -58,15 +63,8 @@ def _row_plot(model: Asked, names: list[str], start: float, pushes: np.ndarray) 
         style = tint(feature)
         plot.arrow((at, -feature), (at + push, -feature), "xt-bold", style=style)
         anchor, shift = ("start", (7, 4)) if push >= 0 else ("end", (-7, 4))
-        plot.text(
-            at + push,
-            -feature,
-            signed(push),
-            anchor=anchor,
-            shift=shift,
-            kind="xt-named xt-strong",
-            style=style,
-        )
+        named = partial(plot.text, kind="xt-named xt-strong", style=style)
+        named(at + push, -feature, signed(push), anchor=anchor, shift=shift)
         at += push
         plot.line((at, at), (-feature, -feature - 1), "xt-thin")
     for value, place in ((start, 1), (at, last)):
@@ -75,7 +73,7 @@ def _row_plot(model: Asked, names: list[str], start: float, pushes: np.ndarray) 
     return plot.svg(f"Pushes of {', '.join(map(signed, pushes.tolist()))} lead to {num(at)}.")
 
 
-def _all_plot(model: Asked, pushes: np.ndarray, row: int) -> Markup:
+def _all_plot(model: ModelAndRows, pushes: np.ndarray, row: int) -> Markup:
     features = len(model.columns)
     sizes = abs(pushes).mean(axis=0)
     names = {-i: shortened(column.name, 7.5) for i, column in enumerate(model.columns)}
@@ -94,24 +92,18 @@ def _all_plot(model: Asked, pushes: np.ndarray, row: int) -> Markup:
     )
     plot.line((0, 0), plot.ys, "xt-thin")
     plot.text(span[1], 1, SHAP, anchor="end", shift=(76, 4), kind="xt-small")
-    for feature in range(features):
-        for push in pushes[:SHOWN, feature]:
-            plot.dot(push, -feature, "xt-tinted xt-faint", style=tint(feature))
+    for other, own in enumerate(pushes[:SHOWN]):
+        with plot.answer(f"{other} answer"):
+            for feature, push in enumerate(own):
+                plot.dot(push, -feature, "xt-tinted xt-faint", style=tint(feature))
+    for feature, size in enumerate(sizes):
         plot.dot(pushes[row, feature], -feature)
-        size = num(sizes[feature])
-        plot.text(
-            span[1],
-            -feature,
-            size,
-            anchor="end",
-            shift=(70, 4),
-            kind="xt-named xt-strong",
-            style=tint(feature),
-        )
-    return plot.svg(f"The mean |SHAP| of the features: {', '.join(map(num, sizes.tolist()))}.")
+        with plot.answer():
+            plot.text(span[1], -feature, num(size), anchor="end", shift=(70, 4), kind="xt-strong")
+    return plot.svg("The pushes of many rows, and the mean |SHAP| of each feature.")
 
 
-def _working(model: Asked, start: float, pushes: np.ndarray, row: int) -> Markup:
+def _working(model: ModelAndRows, start: float, pushes: np.ndarray, row: int) -> Markup:
     own = pushes[row].tolist()
     stored = float(model.objective.prediction(margins(model.booster, model.X[[row]]))[0])
     added = prediction_sum(model.objective, start, own, start + sum(own), stored)

@@ -1,5 +1,7 @@
 """Permutation importance: a column before and after a shuffle, and what the model then says."""
 
+from functools import partial
+
 import numpy as np
 from markupsafe import Markup
 
@@ -9,56 +11,60 @@ from ...draw.colours import chip
 from ...draw.markup import html, tag, together
 from ...draw.plots import Plot, Span, padded
 from ...draw.rows import aligned, table
-from ...draw.text import cells, num, printed, shortened
-from ...draw.working import equals, sum_line, working_box
+from ...draw.sums import worked
+from ...draw.text import cells, num, shortened
+from ...draw.working import sum_line, working_box
+from ..reveal import answer, question
 from ..scene import Control, Scene
-from .measures import margins, with_column
-from .predictions import Asked, asked
+from .measures import SHUFFLES, margins, permutation, shuffles, with_column
+from .predictions import ModelAndRows, model_and_rows
 
 LISTED, PLOTTED = 9, 120  # rows
 
 
 def shuffle(*, example: Example | None = None) -> Scene:
     """Shuffle one column, keep the model, and see how much worse it predicts."""
-    model = asked(example)
+    model = model_and_rows(example)
     names, X, y = [column.name for column in model.columns], model.X, model.label.values
-    before = margins(model.booster, X)
+    before, orders = margins(model.booster, X), shuffles(len(y))
+    averages = permutation(model.booster, model.objective, X, y)
 
     def view(column: str, shuffle: int) -> Markup:
-        feature = names.index(column)
-        order = np.random.default_rng(shuffle).permutation(len(y))
+        feature, order = names.index(column), orders[shuffle - 1]
+        key = str(feature)  # each column is a new question
         after = margins(model.booster, with_column(X, feature, X[order, feature]))
         guesses = [model.objective.prediction(margin) for margin in (before, after)]
         span = padded([*guesses[0], *guesses[1]], 0.05)
         pictures = [
             _rows(model, feature, order, guesses),
-            _guess_plot(model, "before the shuffle", guesses[0], span),
-            _guess_plot(model, "after the shuffle", guesses[1], span),
+            _guess_plot(model, "before the shuffle", guesses[0], span, None),
+            _guess_plot(model, "after the shuffle", guesses[1], span, key),
         ]
         old, new = (float(model.objective.loss(m, y).mean()) for m in (before, after))
-        result = html(
-            "<span>permutation importance of {} = {} − {} {} <b>{}</b></span>",
-            chip(feature, column),
-            num(new),
-            num(old),
-            equals(printed(new) - printed(old), new - old),
-            num(new - old),
-        )
-        words = f"The average loss of the {len(y)} {model.kind}, after minus before:"
+        rise = answer(worked("{} − {}", new, old, result=new - old).markup(), keys=key)
+        average = answer(tag("b", num(averages[feature])), keys=key)
+        asked = html("Shuffle {} among the {} {}.", chip(feature, column), len(y), model.kind)
         return together(
-            tag("div", pictures, class_="xt-row"), working_box(tag("p", words), sum_line(result))
+            question(asked, " Do predictions get worse?", reached=key if shuffle > 1 else ""),
+            tag("div", pictures, class_="xt-row"),
+            working_box(
+                sum_line("average loss, after − before =", rise),
+                sum_line(f"permutation importance, the average of {SHUFFLES} shuffles =", average),
+            ),
         )
 
-    controls = [Control("column", names[0], names), Control("shuffle", 1, range(1, 4))]
+    controls = [Control("column", names[0], names), Control("shuffle", 1, range(1, SHUFFLES + 1))]
     caption = (
         "The first rows, and the model's predictions, before and after one column is shuffled."
     )
     return Scene(
-        caption, [view], controls, height=380, example=(lambda: example) if example else None
+        caption, [view], controls, height=430, example=(lambda: example) if example else None
     )
 
 
-def _rows(model: Asked, feature: int, order: np.ndarray, guesses: list[np.ndarray]) -> Markup:
+def _rows(
+    model: ModelAndRows, feature: int, order: np.ndarray, guesses: list[np.ndarray]
+) -> Markup:
     column = model.columns[feature]
     listed = min(LISTED, len(order))
     both = np.concatenate([column.values[:listed], column.values[order[:listed]]])
@@ -80,30 +86,30 @@ def _rows(model: Asked, feature: int, order: np.ndarray, guesses: list[np.ndarra
     )
 
 
-def _guess_plot(model: Asked, title: str, guesses: np.ndarray, span: Span) -> Markup:
+def _guess_plot(
+    model: ModelAndRows, title: str, guesses: np.ndarray, span: Span, key: str | None
+) -> Markup:
     y, target = model.label.values, shortened(model.label.name, 5)
+    new_plot = partial(Plot, width=255, height=235, across="prediction")
     if not model.label.is_zero_or_one:
         both = padded([*y, *span], 0.03)
-        plot = Plot(
-            both, both, width=255, height=235, title=f"{target}, {title}", across="prediction"
-        )
+        plot = new_plot(both, both, title=f"{target}, {title}")
         plot.line(both, both, "xt-dashed")
-        for guess, label in zip(guesses, y):
-            plot.dot(guess, label)
+        with plot.answer(key):
+            for guess, label in zip(guesses, y):
+                plot.dot(guess, label)
         return plot.svg(f"Labels against predictions, {title}. A perfect model lies on the line.")
 
     words = model.label.words or (f"{target} = 0", f"{target} = 1")
     bands = {label: shortened(word, 7) for label, word in enumerate(words)}
-    plot = Plot(
-        span, (-0.5, 1.6), width=255, height=235, title=title, across="prediction", yticks=bands
-    )
+    plot = new_plot(span, (-0.5, 1.6), title=title, yticks=bands)
     spread = np.random.default_rng(0).uniform(-0.25, 0.25, PLOTTED)
-    for guess, label, offset in zip(guesses, y, spread):
-        plot.dot(guess, label + offset, "xt-tinted xt-faint xt-tiny")
-    means = {label: float(guesses[y == label].mean()) for label in (0, 1) if (y == label).any()}
-    for label, mean in means.items():
-        plot.line((mean, mean), (label - 0.32, label + 0.32), "xt-second xt-thick")
-        inside = min(max(plot.x(mean), plot.left + 45), plot.width - 45) - plot.x(mean)
-        plot.text(mean, label + 0.32, f"average {mean:.2f}", shift=(inside, -5), kind="xt-second")
-    found = " and ".join(f"{num(mean)} for label {label}" for label, mean in means.items())
-    return plot.svg(f"The average prediction {title} is {found}.")
+    with plot.answer(key):
+        for guess, label, offset in zip(guesses, y, spread):
+            plot.dot(guess, label + offset, "xt-tinted xt-faint xt-tiny")
+        for label in np.unique(y):
+            mean, top = guesses[y == label].mean(), label + 0.32
+            plot.line((mean, mean), (label - 0.32, top), "xt-second xt-thick")
+            inside = min(max(plot.x(mean), plot.left + 45), plot.width - 45) - plot.x(mean)
+            plot.text(mean, top, f"average {mean:.2f}", shift=(inside, -5), kind="xt-second")
+    return plot.svg(f"The predictions for each label, {title}.")

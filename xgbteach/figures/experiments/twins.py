@@ -10,19 +10,18 @@ from ...core.example import Example
 from ...core.metrics import Scores
 from ...core.trace import Model
 from ...draw.colours import tint
-from ...draw.plots import Plot
+from ...draw.markup import tag, together
+from ...draw.plots import Plot, padded
 from ...draw.rows import rows_table
 from ...draw.tree import still_tree
+from ..reveal import covered, question
 from ..scene import Control, Scene
 from . import planted
-from .layout import experiment
-from .measures import PERMUTATION, SHAP, every_shuffle, mean_abs_shap
+from .layout import results
+from .measures import PERMUTATION, SHAP, mean_abs_shap
 
 COPIES = ["original", "copy", "other"]
-COPY_TRUTH = (
-    f"original moves the label by {planted.ORIGINAL} and other by {planted.OTHER}. "
-    "The copy adds nothing."
-)
+ASKED = "original and other both move the label. The copy adds nothing. Who gets the credit?"
 
 
 def copied_column() -> Scene:
@@ -30,11 +29,17 @@ def copied_column() -> Scene:
 
     def view(first: str, blur: float, colsample_bytree: float) -> Markup:
         data = partial(planted.copied_column, blur=blur, copy_first=first == "copy")
-        scores = planted.trial(data, 0, 30, max_depth=3, colsample_bytree=colsample_bytree).scores()
+        trial = planted.trial(data, 0, 30, max_depth=3, colsample_bytree=colsample_bytree)
         # The table keeps its order and colours, whichever column the model was given first.
         order = [1, 0, 2] if first == "copy" else [0, 1, 2]
-        scores = {measure: values[order] for measure, values in scores.items()}
-        return experiment(COPY_TRUTH, _shares_plot(scores), COPIES, scores)
+        scores = {measure: values[order] for measure, values in trial.scores().items()}
+        moved = (first, blur, colsample_bytree) != ("original", 0, 1)
+        plots = _pair_plot(trial.training[0][:60, order[:2]]), _shares_plot(scores)
+        return together(
+            question(ASKED, reached="answer" if moved else ""),
+            tag("div", plots, class_="xt-row"),
+            covered(results(COPIES, scores)),
+        )
 
     controls = [
         Control("first", "original", ["original", "copy"]),
@@ -42,8 +47,16 @@ def copied_column() -> Scene:
         Control("colsample_bytree", 1, [0.34, 0.67, 1]),
     ]
     return Scene(
-        "A column and its copy, by seven measures.", [view], controls, height=380, reset=True
+        "A column and its copy, by seven measures.", [view], controls, height=400, reset=True
     )
+
+
+def _pair_plot(pairs: np.ndarray) -> Markup:
+    span = padded(pairs.ravel())
+    plot = Plot(span, span, width=200, height=150, title="copy", across="original")
+    for original, copy in pairs:
+        plot.dot(original, copy, "xt-tinted xt-faint xt-tiny")
+    return plot.svg("The copy against the original, in the first rows.")
 
 
 def _shares_plot(scores: Scores) -> Markup:
@@ -53,18 +66,19 @@ def _shares_plot(scores: Scores) -> Markup:
         (0, 1),
         (-2.5, 0.5),
         width=410,
-        height=125,
-        title="Who gets the credit?",
+        height=150,
+        title="each column's share",
         xticks=percents,
         yticks=measures,
     )
-    for place, measure in measures.items():
-        shares = np.maximum(scores[measure], 0) / np.maximum(scores[measure], 0).sum()
-        for feature, (share, end) in enumerate(zip(shares, shares.cumsum())):
-            style = f"{tint(feature)};opacity:0.55"
-            plot.box((end - share, end), (place - 0.4, place + 0.4), "xt-block", style=style)
-            if share > 0.16:
-                plot.text(end - share / 2, place, COPIES[feature], shift=(0, 4), kind="xt-bare")
+    with plot.answer():
+        for place, measure in measures.items():
+            shares = np.maximum(scores[measure], 0) / np.maximum(scores[measure], 0).sum()
+            for feature, (share, end) in enumerate(zip(shares, shares.cumsum())):
+                style = f"{tint(feature)};opacity:0.55"
+                plot.box((end - share, end), (place - 0.4, place + 0.4), "xt-block", style=style)
+                if share > 0.16:
+                    plot.text(end - share / 2, place, COPIES[feature], shift=(0, 4), kind="xt-bare")
     return plot.svg("Each column's share of three measures. The table has the numbers.")
 
 
@@ -80,15 +94,15 @@ def fever_and_cough() -> Scene:
     def view(bonus: int) -> Markup:
         example = patients(bonus)
         model, X = Model(example), example.X.to_numpy(float)
-        scores = model.scores() | {
-            SHAP: mean_abs_shap(model.booster, X),
-            PERMUTATION: every_shuffle(model.booster, X, example.y),
-        }
-        truth = "cough matters more than fever." if bonus else "fever and cough matter equally."
-        pictures = [rows_table(example), still_tree(model.tree().root)]
-        return experiment(truth, pictures, example.names, scores)
+        scores = model.scores() | {SHAP: mean_abs_shap(model.booster, X)}
+        truth = "Cough matters more than fever." if bonus else "Fever and cough matter equally."
+        return together(
+            tag("p", truth, " The tree has λ = 0 and a learning rate of 1.", class_="xt-note"),
+            tag("div", rows_table(example), still_tree(model.tree().root), class_="xt-row"),
+            results(example.names, scores),
+        )
 
-    caption = "Four patients, their tree, and seven measures of two symptoms."
+    caption = "Four patients, their tree, and six measures of two symptoms."
     return Scene(
         caption, [view], [Control("bonus", 0, range(0, 31, 5))], height=420, example=patients
     )

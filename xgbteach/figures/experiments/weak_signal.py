@@ -6,50 +6,59 @@ import numpy as np
 import xgboost as xgb
 from markupsafe import Markup
 
+from ...core.metrics import stored_scores
 from ...core.objectives import LOGISTIC
 from ...core.trace import route
 from ...draw.colours import tint
-from ...draw.markup import html
+from ...draw.markup import tag, together
 from ...draw.plots import Plot, apart, padded
 from ...draw.text import num
 from ...models.forest import Forest
 from ...models.held_out import trace_held_out
 from ...models.scores import running_totals
+from ..reveal import question
 from ..scene import Control, Scene
 from . import planted
-from .layout import experiment
-from .measures import PERMUTATION
+from .layout import results
+from .measures import of_predictions
 from .planted import WEAK_SIGNAL as NAMES
 
 LAST = 100
+MEASURES = [
+    "of splits",
+    "of predictions too",
+]  # the second adds SHAP and permutation
+ASKED = "Only the signal affects the label. Does it stay first as the rounds add up?"
 
 
 def weak_signal(held_out: bool = False) -> Scene:
     """A weak yes/no signal against three columns of noise. `held_out` adds held-out gain."""
     histories = lru_cache(16)(History)
 
-    def view(max_depth: int, rounds: int, data_seed: int) -> Markup:
+    def view(max_depth: int, rounds: int, data_seed: int, measures: str) -> Markup:
         history = histories(max_depth, data_seed)
-        scores = history.trial.scores(rounds)
-        left = _gain_plot("total_gain", history.total_gain, rounds)
+        booster = history.trial.booster[:rounds]
+        scores = stored_scores(booster)
+        plots = [_gain_plot("total_gain", history.total_gain, rounds)]
         if held_out:
-            scores = {
-                "total_gain": scores["total_gain"],
-                "held-out gain": history.held_out_gain[rounds],
-                PERMUTATION: scores[PERMUTATION],
-            }
-            right = _gain_plot("held-out gain", history.held_out_gain, rounds)
+            scores = {"total_gain": scores["total_gain"]}
+            scores["held-out gain"] = history.held_out_gain[rounds]
+            plots.append(_gain_plot("held-out gain", history.held_out_gain, rounds))
         else:
-            right = _loss_plot(history, rounds)
-        return experiment("only the signal affects the label.", [left, right], NAMES, scores)
+            plots.append(_loss_plot(history, rounds))
+        if measures != MEASURES[0]:
+            scores |= of_predictions(booster, *history.trial.held_out)
+        asked = question(ASKED, reached="answer" if rounds == LAST else "")
+        return together(asked, tag("div", plots, class_="xt-row"), results(NAMES, scores))
 
     controls = [
+        Control("rounds", 2, [1, 2, 5, 10, 20, 50, LAST]),
         Control("max_depth", 6, range(1, 7), coarse=[1, 2, 6]),
-        Control("rounds", LAST, [1, 2, 5, 10, 20, 50, LAST]),
         Control("data_seed", 0, range(30), coarse=range(3)),
+        Control("measures", MEASURES[0], MEASURES),
     ]
     caption = "One true signal among three columns of noise, as the rounds add up."
-    return Scene(caption, [view], controls, height=490, reset=True, slow=True)
+    return Scene(caption, [view], controls, height=500, reset=True)
 
 
 class History:
@@ -78,16 +87,19 @@ class History:
 
 
 def _draw_lines(plot: Plot, lines: dict[str, np.ndarray], styles: list[str], rounds: int) -> None:
-    """Solid up to `rounds` and faint after, each named at its end."""
+    """Solid up to `rounds`, and named there. The rest of each line is the answer."""
     drawn = np.unique([*range(20), *range(20, LAST + 1, 5), rounds])
-    ends = apart([plot.y(line[-1]) for line in lines.values()], 13, 26, plot.bottom)
-    plot.line((rounds, rounds), plot.ys, "xt-thin")
+    past, future = drawn[drawn <= rounds], drawn[drawn >= rounds]
+    with plot.answer():
+        for line, style in zip(lines.values(), styles):
+            plot.line(future, line[future], "xt-faint", style=style)
+    ends = apart([plot.y(line[rounds]) for line in lines.values()], 13, 26, plot.bottom - 8)
     for (name, line), style, end in zip(lines.items(), styles, ends):
-        for part, kind in ((drawn[drawn >= rounds], "xt-faint"), (drawn[drawn <= rounds], "")):
-            plot.line(part, line[part], kind, style=style)
-        plot.dot(rounds, line[rounds], "xt-tinted", style=style)
-        shift = 7, end - plot.y(line[-1]) + 4
-        plot.text(LAST, line[-1], name, anchor="start", shift=shift, kind="xt-named", style=style)
+        now = line[rounds]
+        plot.line(past, line[past], style=style)
+        plot.dot(rounds, now, "xt-tinted", style=style)
+        shift = 8, end - plot.y(now) + 4
+        plot.text(rounds, now, name, anchor="start", shift=shift, kind="xt-named", style=style)
 
 
 def _gain_plot(title: str, totals: np.ndarray, rounds: int) -> Markup:
@@ -102,14 +114,7 @@ def _gain_plot(title: str, totals: np.ndarray, rounds: int) -> Markup:
     )
     plot.level(0)
     _draw_lines(plot, dict(zip(NAMES, totals.T)), list(map(tint, range(len(NAMES)))), rounds)
-    behind = totals[:, 0] < totals[:, 1:].max(axis=1)
-    if not behind[-1]:
-        return plot.svg(f"{title} by round. The signal ends in the lead.")
-    overtaken = int(np.flatnonzero(~behind)[-1]) + 1
-    plot.dot(overtaken, totals[overtaken, 0])
-    words = html("○ noise leads from round {}", overtaken)
-    plot.text(0, plot.ys[1], words, anchor="start", shift=(6, 8), kind="xt-small")
-    return plot.svg(f"{title} by round. Noise leads from round {overtaken} on.")
+    return plot.svg(f"{title} by round. The table has its values now.")
 
 
 def _loss_plot(history: History, rounds: int) -> Markup:

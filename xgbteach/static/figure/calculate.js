@@ -14,16 +14,18 @@ function afterLastEquals(text) {
   return text.replace(/[=≈\s]+$/, "").replace(/^.*[=≈~]/, "");
 }
 
-// "−6 ÷ 2 x 3" gives "-6 / 2 * 3".
+// "[−6 ÷ 2] x 3" gives "(-6 / 2) * 3".
 function withPlainOperators(text) {
   return text
+    .replace(/[[{]/g, "(")
+    .replace(/[\]}]/g, ")")
     .replace(/[−–—]/g, "-")
     .replace(/[÷⁄]/g, "/")
     .replaceAll("**", "^")
     .replace(/[×·⋅]|x(?=\s*[-\d(.])/g, "*");
 }
 
-// "35M", as the figures write it, gives "35e6".
+// "35M" gives "35e6".
 function withMillions(text) {
   return text.replace(/(?<=\d)M(?!\p{L})/gu, "e6");
 }
