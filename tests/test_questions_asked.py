@@ -103,3 +103,41 @@ def test_code_2_is_red():
     assert "colour:{2}" in xt.to_graphviz(model).source
     assert xt.splits(model).categories[0] == ["red"]
     assert any("colour is red" in text.get_text() for text in xt.plot_tree(model, 1).texts)
+
+
+def test_the_words_of_other_texts():
+    x, y = np.array([[10], [20], [25], [35]]), np.array([-10, 7, 8, -7])
+    booster = train_t(x, y, base_score=0.5, max_depth=1)
+    nodes, residuals = xt.replay(booster, x, y), y - 0.5
+    assert residuals[0] == -nodes.G[1] == nodes.leaf[1] == -10.5
+    similarity = [part.sum() ** 2 / len(part) for part in (residuals[:1], residuals[1:], residuals)]
+    assert nodes.gain[0] == pytest.approx(np.dot(similarity, [1, 1, -1]))
+    assert round(nodes.gain[0], 2) == 120.33
+
+
+def test_lightgbm_counts_splits_and_its_gain_is_a_total():
+    lightgbm = pytest.importorskip("lightgbm", reason="It is no dependency of ours.")
+    params = {"min_data_in_leaf": 1, "min_data_in_bin": 1, "verbose": -1}
+    model = lightgbm.train(params, lightgbm.Dataset(T, T_LABELS), 1)
+    assert model.feature_importance().tolist() == [1, 6, 0]
+    assert model.feature_importance("gain").tolist() == pytest.approx([200, 10, 0])
+
+
+def test_a_leafs_gain_in_the_dataframe_is_its_value():
+    table = train_t().trees_to_dataframe()
+    assert table.Gain[table.Feature == "Leaf"].min() == -6.5
+
+
+def test_each_slice_adds_the_start_again():
+    booster = train_t(rounds=3, max_depth=1)
+    slices = [booster[tree].inplace_predict(T)[0] for tree in range(3)]
+    assert sum(slices) == 13 and booster.inplace_predict(T)[0] == 13 - 2 * 6.5
+
+
+def test_hist_stops_at_a_weak_split_where_exact_looks_below_it():
+    x, y = np.array([[10], [20], [25], [35]]), [-10, 7, 8, -7]
+    params = {"base_score": 0.5, "max_depth": 2, "gamma": 130}
+    assert [len(xt.splits(train_t(x, y, tree_method=m, **params))) for m in ("exact", "hist")] == [
+        2,
+        0,
+    ]
