@@ -58,5 +58,5 @@ def number(words):
 def measures(figure):
     heads = [th.text for th in soup(figure).select(".xt-scores thead th")][1:]
     rows = soup(figure).select(".xt-scores tbody tr")
-    numbers = [[number(td.text) for td in row.select("td")] for row in rows]
+    numbers = [[number((td.b or td).text) for td in row.select("td")] for row in rows]
     return dict(zip(heads, np.array(numbers).T))
