@@ -101,7 +101,7 @@ def _best_features(table: pd.DataFrame, y: np.ndarray, keep: Collection[str]) ->
 
 
 def _numbers(column: pd.Series) -> np.ndarray:
-    """A word is its place in the alphabet: split by sets, any column of many words would win."""
+    """A word is its place in the alphabet: split by sets, rare words would gain by chance."""
     column = column.cat.codes.where(column.notna()) if is_text(column) else _for_paper(column)
     return column.to_numpy(float, na_value=np.nan)
 
