@@ -7,7 +7,7 @@ function measure() {
   const widths = wide.map((element) => element.getBoundingClientRect().width);
   wide.forEach((element, place) => {
     element.classList.remove("measured");
-    if (widths[place]) element.style.setProperty("--ems", widths[place] / 16);
+    if (widths[place]) element.style.setProperty("--ems", widths[place] / 8);
   });
 }
 document.fonts.ready.then(measure);
