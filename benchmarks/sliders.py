@@ -77,9 +77,14 @@ COUNT_FRAMES = """(figure) => {
     requestAnimationFrame(count);
   });
 }"""
+ALL_DRAWN = """() => {
+  const widgets = [...jupyterapp.shell.currentWidget.node.querySelectorAll(
+    '[data-mime-type="application/vnd.jupyter.widget-view+json"]')];
+  return widgets.length && widgets.every((widget) => widget.querySelector(".xt-parts > div > *"));
+}"""
 UP, DOWN = ["ArrowRight"], ["ArrowLeft"]
 FIGURES = {  # code: the slider, and its moves to states that it has not shown
-    "xt.lab(1, example=wide)": ("max_depth", UP * 2),
+    "xt.lab(1, example=wide)": ("max_depth", UP * 4),
     "xt.be_the_tree()": ("cut", UP * 7),
     "xt.regularise()": ("reg_lambda", UP * 4),
     "xt.boosting()": ("rounds", UP * 20),
@@ -131,6 +136,7 @@ class Notebook:
     def drag(self, number, seconds=2):
         """Retrained frames a second, while a point goes round in a circle."""
         cell, mouse = self.cell(number), self.page.mouse
+        cell.locator(".xt-tabs [value=plot]").evaluate("tab => tab.click()")
         plot = cell.locator(".xt-plot").bounding_box()
         cell.locator("[data-drag]").last.hover()
         mouse.down()
@@ -180,6 +186,17 @@ def the_others(server, page):
         report(f"`explore`, picking a score, {size}", median(times))
 
 
+def the_lessons(server, page):
+    """From Run All, in a kernel that has just started, until the last figure is drawn."""
+    for lesson in sorted(server.folder.glob("0*.ipynb")):
+        server.open(page, lesson.name)
+        start = time.perf_counter()
+        server.run_all(page)
+        page.wait_for_function(ALL_DRAWN)
+        report(f"Run All, lesson {lesson.name[1]}", time.perf_counter() - start)
+        command(page, "notebook:shutdown-kernel")
+
+
 def run(folder):
     if not shutil.which("dot"):
         raise SystemExit("The baselines need Graphviz's dot on PATH.")
@@ -187,6 +204,6 @@ def run(folder):
     with serve(folder) as server, chromium() as browser:
         booster.save_model(server.folder / "large.ubj")
         np.savez(server.folder / "rows.npz", X, y)
-        for section in (the_lab, over_a_network, the_others):
+        for section in (the_lab, over_a_network, the_others, the_lessons):
             section(server, page := browser.new_page(viewport=WINDOW))
             page.close()
