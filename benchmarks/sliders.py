@@ -57,7 +57,7 @@ WATCH = """(control) => {
     addEventListener(event, () => (start ??= performance.now()), { capture: true, once: true });
   window.painted = new Promise((done, fail) => {
     const watcher = new MutationObserver(async () => {
-      if (!content() || content() === before || view.querySelector("progress")) return;
+      if (!content() || content() === before) return;
       if (view.closest(".xt-waiting")) return;
       watcher.disconnect();
       await Promise.all([...view.querySelectorAll("img")].map((image) => image.decode()));

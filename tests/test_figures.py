@@ -182,23 +182,6 @@ def test_a_request_that_cannot_be_drawn_is_answered_and_changes_nothing():
     assert (lab.view.answers, lab.view.state["edits"], lab.html) == (1, [], opening)
 
 
-def test_progress_that_was_interrupted_does_not_pass_for_a_result():
-    interrupts = [KeyboardInterrupt()]
-
-    def part(n):
-        yield "begun"
-        yield "halfway"
-        if n and interrupts:
-            raise interrupts.pop()
-        yield f"done {n}"
-
-    figure = Figure(Scene("", [part], [Control("n", 0, range(2))]))
-    figure.view._handle_custom_msg({"state": {"n": 1}}, [])
-    assert (figure.view.answers, figure.html) == (1, "done 0")
-    figure.set(n=1)
-    assert figure.html == "done 1"
-
-
 def test_a_state_ahead_that_cannot_be_drawn_is_passed_over(monkeypatch):
     figure, sent = Figure(Scene("", [lambda n: str(6 // n)], [Control("n", 1, range(3))])), []
     monkeypatch.setattr("xgbteach.show.live.SPARE", 9)

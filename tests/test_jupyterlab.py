@@ -198,12 +198,12 @@ def test_every_control_of_every_figure(server, page, app):
             before = view.text_content()
             control.press("End" if control.input_value() == "0" else "Home")
             expect(view).not_to_have_text(before)
-            expect(figure.locator("progress, .xt-waiting")).to_have_count(0)
+            expect(figure.locator(".xt-waiting")).to_have_count(0)
         for choice in figure.locator(".xt-toggle").all():
             before = view.text_content()
             choice.locator('[aria-pressed="false"]').first.press("Enter")
             expect(view).not_to_have_text(before)
-            expect(figure.locator("progress, .xt-waiting")).to_have_count(0)
+            expect(figure.locator(".xt-waiting")).to_have_count(0)
 
     lab = figures.first
     lab.get_by_role("button", name="Reset").click()

@@ -1,7 +1,7 @@
 """What a figure is, apart from where it is shown."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from inspect import signature
 from typing import Any
@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 from ..core.example import Example
 
 State = dict[str, Any]  # each control's value, as JSON can hold it
-Part = Callable[..., Markup | Iterator[Markup]]
+Part = Callable[..., Markup]
 
 
 @dataclass
@@ -53,8 +53,7 @@ class Control:
 class Scene:
     """Each part is a function from the controls that it names to well-formed markup.
 
-    A part may also name `offline`, which is True in a page without Python. A slow part is a
-    generator: it yields its progress, and last its result.
+    A part may also name `offline`, which is True in a page without Python.
     """
 
     caption: str
@@ -81,14 +80,8 @@ def call(part: Callable[..., Any], state: State, offline: bool = False) -> Any:
     return part(*(values[name] for name in signature(part).parameters))
 
 
-def frames(part: Part, state: State, offline: bool = False) -> Iterator[Markup]:
-    result = call(part, state, offline)
-    return map(escape, [result] if isinstance(result, str) else result)
-
-
 def render(part: Part, state: State, offline: bool = False) -> Markup:
-    *_, last = frames(part, state, offline)
-    return last
+    return escape(call(part, state, offline))
 
 
 def link(**changes: Any) -> str:

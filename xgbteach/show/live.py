@@ -15,7 +15,7 @@ from markupsafe import Markup
 
 from ..core.example import Example
 from ..draw.markup import together
-from ..figures.scene import Control, Scene, State, call, frames, inputs, render
+from ..figures.scene import Control, Scene, State, call, inputs, render
 from .assets import script, styles
 from .frame import frame, plan
 from .frozen import freeze
@@ -108,31 +108,17 @@ class Figure(ipywidgets.VBox):
     def _show(self, state: State, **more: Any) -> None:
         """Draw first, so that a state which cannot be drawn leaves the figure as it was."""
         traits = {"state": state} | more
-        for i in range(len(self.scene.parts)):
+        for i, part in enumerate(self.scene.parts):
             values = self._values(i, state)
             if values != getattr(self.view, f"part{i}")[0]:
                 ready = self._ahead[i].pop(json.dumps(values), None)
-                traits[f"part{i}"] = [values, self._draw(i, state) if ready is None else ready]
+                traits[f"part{i}"] = [values, ready or render(part, state)]
         self.state = state
         with self.view.hold_sync():  # in one message
             for name, value in traits.items():
                 setattr(self.view, name, value)
         for name, widget in self._controls.items():
             widget.value = state[name]
-
-    def _draw(self, i: int, state: State) -> Markup:
-        """A part's markup. Its progress, if it has any, is shown on the way."""
-        before = getattr(self.view, f"part{i}")
-        drawn = frames(self.scene.parts[i], state)
-        try:
-            markup = next(drawn)
-            for following in drawn:
-                setattr(self.view, f"part{i}", [self._values(i, state), markup])
-                markup = following
-        except BaseException:  # an interrupt too, after which no progress may pass for a result
-            setattr(self.view, f"part{i}", before)
-            raise
-        return markup
 
     def _answer(self, _: FigureWidget, request: dict[str, Any], __: Any) -> None:
         """The browser asks for a state, or for some states ahead. Every request gets an answer."""

@@ -5,8 +5,6 @@
 //   data-when="KEY"    shown while KEY is picked
 //   data-set='{...}'   a button that sets controls
 //   data-says="TEXT"   a button that cannot work here, and says why
-//   data-visit="KEY"   marks KEY as visited
-//   data-after="KEY"   shown once KEY has been visited
 
 const all = (element, selector) => [...element.querySelectorAll(selector)];
 
@@ -21,7 +19,6 @@ const behaviours = [];
 
 behaviours.push((root, figure) => {
   let picked = "";
-  const visited = new Set();
 
   function show() {
     const light = picked.split(".")[0];
@@ -33,12 +30,6 @@ behaviours.push((root, figure) => {
     const open = panels.some((el) => el.dataset.when === picked) ? picked : "";
     root.classList.toggle("xt-picking", open !== "");
     for (const el of panels) el.hidden = el.dataset.when !== open;
-  }
-
-  function reveal() {
-    for (const el of all(root, "[data-visit]")) visited.add(el.dataset.visit);
-    for (const el of all(root, "[data-after]"))
-      el.classList.toggle("xt-visited", visited.has(el.dataset.after));
   }
 
   function pick(key) {
@@ -56,14 +47,9 @@ behaviours.push((root, figure) => {
 
   root.addEventListener("painted", () => {
     if (picked) show();
-    reveal();
     all(root, ".xt-sheet .xt-cut").forEach(centreInSheet);
   });
-  root.addEventListener("reset", () => {
-    pick("");
-    visited.clear();
-    reveal();
-  });
+  root.addEventListener("reset", () => pick(""));
   root.addEventListener("click", ({ target }) => {
     const button = target.closest("button, [role=button]");
     if (button) press(button);
