@@ -3,25 +3,25 @@
 
 behaviours.push((root, figure) => {
   const form = () => root.querySelector("form.xt-ask");
-  let place;
+  let keeper;
   let shown;
 
   function show() {
-    if (!place) return;
-    const answer = place.answer();
+    if (!keeper) return;
+    const answer = keeper.answer();
     if (JSON.stringify(answer) !== shown) showAnswer(form(), answer);
     shown = JSON.stringify(answer);
-    showWarning(form(), place.warning());
+    showWarning(form(), keeper.warning());
   }
 
   root.addEventListener("painted", () => {
-    if (place || !form()) return;
-    place = keeperOf(form(), figure, show);
+    if (keeper || !form()) return;
+    keeper = keeperOf(form(), figure, show);
     show();
   });
 
   function keep(text, checked) {
-    if (text || place.answer()?.text) place.give({ text, checked });
+    if (text || keeper.answer()?.text) keeper.give({ text, checked });
     show();
   }
 

@@ -196,6 +196,7 @@ function answersFile(path) {
 }
 
 // Where one exercise keeps its answer: {answer(), give(answer), warning()}. It calls `changed`.
+// biome-ignore lint/correctness/noUnusedVariables: exercise.js is in the same module
 function keeperOf(form, figure, changed) {
   if (!figure.live) return keeperInPage(form, figure, changed);
   const { name, key } = form.dataset;
