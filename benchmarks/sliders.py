@@ -181,7 +181,7 @@ def the_others(server, page):
         report(f"`{code[3 : code.index('(')]}`{size}", median(book.moves(cell, name, keys)))
     print(f"| `lab`, a drag, 40 rows of 8 columns | {book.drag(0):.0f} frames a second | | | |")
     for cell, size in enumerate(EXPLORE, len(FIGURES)):
-        scores = book.cell(cell).locator("tbody tr td:nth-of-type(4) button").all()[1:7]
+        scores = book.cell(cell).locator(".xt-ranking button").all()[1:7]
         times = [book.timed(score, score.click, 300) for score in scores]
         report(f"`explore`, picking a score, {size}", median(times))
 

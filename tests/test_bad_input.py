@@ -75,6 +75,11 @@ def test_wrong_arguments():
         (lambda: xt.explore(train_t()).set(metric="gains"), "metric is one of"),
         (lambda: xt.explore(train_t()).set(feature="a"), "column's number"),
         (lambda: xt.explore(train_t()).set(tree=0, node=99), "no node 99"),
+        (lambda: xt.explore(train_t()).set(classes="class 2"), "classes is one of all"),
+        (lambda: xt.explore(train_t()).set(rank=-9), "1 split from 0, not -9"),
+        (lambda: xt.explore(train_t()).set(feature=0, rank=1), "1 split from 0"),
+        (lambda: xt.explore(train_t()).set(feature=0, column=2), "column is one of"),
+        (lambda: xt.explore(train_t()).set(tree="a"), "no tree 'a'"),
         (lambda: xt.lab(max_depth=0), "from 1 to 6"),
         (lambda: xt.regularise().set(gamma=0.33), "none at 0.33"),
     ]:

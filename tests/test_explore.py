@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import partial
 from xml.etree import ElementTree
 
 import numpy as np
@@ -9,11 +10,13 @@ import pandas as pd
 import pytest
 import xgboost as xgb
 from helpers import AWKWARD, T_LABELS, T, soup, train_t
+from models.customers import customers, pipeline
 from models.trained import forgotten, make
 from playwright.sync_api import expect
 
 import xgbteach as xt
 from xgbteach.draw.markup import tag
+from xgbteach.draw.text import num
 from xgbteach.export.report import write_report
 from xgbteach.figures.explore import Explorer
 from xgbteach.figures.explore.traced import Extras, TracedModel
@@ -42,26 +45,86 @@ def sides(figure):
     return {row.th.text: dict(zip(heads, [td.text for td in row.select("td")])) for row in rows[1:]}
 
 
-def test_it_opens_on_what_leads_and_its_largest_split():
+def traced(*arguments, **options):
+    """The figure, with its first bar picked."""
+    figure = xt.explore(*arguments, **options)
+    figure.set(**json.loads(soup(figure).select_one(".xt-ranking button")["data-set"]))
+    return figure
+
+
+def bars(figure):
+    found = soup(figure).select(".xt-ranking button")
+    return {bar.span.text: bar.b.text.replace(",", "").replace("−", "-") for bar in found}
+
+
+def test_it_opens_on_the_answer_and_one_ranking():
     figure = xt.explore(train_t(), T, T_LABELS)
     headline = text(figure, ".xt-headline")
-    assert "a leads on total_gain" in headline and "b leads on weight" in headline
-    assert "start value is 6.5" in text(figure, ".xt-about")
+    assert headline.startswith("a leads, with 95% of the gain") and "Next is b, with 5%" in headline
+    assert "one large split: 1 of the 7" in headline and not soup(figure).select(".xt-sum")
+    assert list(bars(figure).items()) == [("a", "200"), ("b", "10"), ("c", "unused")]
+    assert "b leads on weight" in text(figure, "details")
+    press(figure, "weight")
+    assert list(bars(figure).items())[:2] == [("b", "6"), ("a", "1")]
+
+    figure = traced(train_t(), T, T_LABELS)
     assert sides(figure)["yes"] == {"rows": "4", "cover H": "4", "G": "20"}
     assert f"{TICK} 200" in text(figure) and "your rows" in text(figure)
+    press(figure, "whole tree")
+    assert "start value is 6.5" in text(figure, ".xt-whole")
 
 
-def test_the_widest_disagreement_is_named_with_its_ranks():
-    booster = make("binary:logistic", "frame", rounds=20).booster
-    found = re.search(
-        r"about (.*): it is number (\d) by (\w+), but number (\d) by (\w+)",
-        text(xt.explore(booster), ".xt-headline"),
-    )
-    ranks = xt.importance(booster).rank(ascending=False, method="min")
-    own = ranks.loc[found[1]]
-    assert (
-        (own[found[3]], own[found[5]]) == (int(found[2]), int(found[4])) == (own.min(), own.max())
-    )
+@pytest.mark.parametrize("seed", range(6))
+def test_the_answer_is_true(seed):
+    rng = np.random.default_rng(seed)
+    X = np.c_[rng.integers(0, 2, 400), rng.normal(size=400), rng.integers(0, 3, 400)]
+    y = seed / 2 * X[:, 0] + rng.normal(size=400)
+    booster = xgb.train({"max_depth": 4}, xgb.DMatrix(X[:200], y[:200]), 10)
+    table, held = xt.importance(booster), xt.held_out_gain(booster, X[200:], y[200:])
+    said = text(xt.explore(booster, held_out=(X[200:], y[200:])), ".xt-headline")
+    first, total = table.total_gain.idxmax(), table.sum()
+    assert said.startswith(f"{first} leads, with {table.total_gain.max() / total.total_gain:.0%}")
+    assert ("large" in said) == (table.gain[first] > total.total_gain / total.weight)
+    assert ("many" in said) == (table.weight[first] > table.weight.mean())
+    assert ("The lead holds" in said) == (held.idxmax() == first and held.max() > 0)
+
+
+def test_a_raw_column_traces_through_its_columns():
+    X, y = customers()
+    model = pipeline(2).fit(X, y)
+    figure, stored = traced(model, X, y), xt.importance(model).total_gain
+    assert "of region" in text(figure, ".xt-sources") and "get_score" not in figure.html
+    press(figure, "region_South")
+    says = f"✓ get_score says {num(stored['onehotencoder__region_South'])}"
+    assert says in text(figure, ".xt-sources") and "split: region is South" in text(figure)
+
+
+def test_weighted_training_rows_need_weighted_held_out_rows():
+    old, new = (make("binary:logistic", "weighted", seed) for seed in (0, 1))
+    explore = partial(xt.explore, old.booster, old.X, old.y, sample_weight=old.weight)
+    figure = explore(held_out=(new.X, new.y))
+    assert "have none" in text(figure, ".xt-headline") and "held_out_gain" not in figure.html
+    figure = explore(held_out=(new.X, new.y, new.weight))
+    press(figure, "held_out_gain")
+    right = xt.held_out_gain(old.booster, new.X, new.y, sample_weight=new.weight)
+    assert {k: float(v) for k, v in bars(figure).items()} == pytest.approx(dict(right), abs=0.006)
+
+
+def test_a_switch_leaves_out_the_trees_after_the_best_round():
+    old, new = (make("multi:softprob", seed=seed) for seed in (0, 1))
+    model = xgb.XGBClassifier(early_stopping_rounds=4)
+    model.fit(old.X, old.y, eval_set=[(new.X, new.y)], verbose=False)
+    figure, best = xt.explore(model, held_out=(new.X, new.y)), model.best_iteration
+    assert "12 of them after the best round" in text(figure, "summary")
+    kept = model.get_booster()[: best + 1]
+    for metric, right in [
+        ("total_gain", xt.importance(kept).total_gain),
+        ("held_out_gain", xt.held_out_gain(kept, new.X, new.y)),
+    ]:
+        figure.set(rounds="up to the best", metric=metric)
+        shown = {name: float(number) for name, number in bars(figure).items()}
+        assert shown == pytest.approx(dict(right), abs=0.006)
+    assert xt.explore(old.booster).controls["rounds"].options == ("all",)
 
 
 @pytest.mark.parametrize(
@@ -110,24 +173,27 @@ def test_what_cannot_be_worked_out_says_why():
         (forgotten(clipped), "max_delta_step"),
         (forgotten(train_t(max_depth=1)), "too few splits"),
     ]:
-        shown = text(xt.explore(booster))
+        shown = text(traced(booster))
         assert says in shown and "gain =" not in shown and "✓" not in shown
-    assert TICK in text(xt.explore(forgotten(train_t(max_depth=1)), reg_lambda=0, learning_rate=1))
+    assert TICK in text(traced(forgotten(train_t(max_depth=1)), reg_lambda=0, learning_rate=1))
 
 
-def test_other_rows_are_only_counted():
-    made = make("reg:squarederror")
-    figure = xt.explore(made.booster, made.X[:50], made.y[:50])
-    both = sides(figure)["both"]
-    assert (both["rows"], both["cover H"]) == ("50", "200")
-    assert "other rows" in text(figure) and "stored steps" in text(figure)
+@pytest.mark.parametrize("objective", ["reg:squarederror", "binary:logistic"])
+@pytest.mark.parametrize(("subsample", "rows"), [(1, 50), (0.7, 50), (0.7, 200), (0.5, 900)])
+def test_other_rows_are_only_counted(objective, subsample, rows):
+    made, new = make(objective, subsample=subsample), make(objective, seed=1, rows=rows)
+    figure = traced(made.booster, new.X, new.y)
+    assert "not the training rows" in text(figure, ".xt-about")
+    assert "not the training rows" in text(figure) and "stored steps" in text(figure)
+    for own in ([made.X], [made.X, made.y]):
+        assert "not the training rows" not in traced(made.booster, *own).html
 
 
 @pytest.mark.parametrize("with_rows", [False, True])
 def test_a_regression_root_has_a_g_of_0(with_rows):
     made = make("reg:squarederror")
     y = 100 * made.y
-    figure = xt.explore(train_t(made.X, y), *([made.X, y] if with_rows else []))
+    figure = traced(train_t(made.X, y), *([made.X, y] if with_rows else []))
     assert sides(figure)["both"]["G"] == "0"
     assert "− 0 " in text(figure) and not re.search(r"\de−", text(figure))
 
@@ -161,7 +227,7 @@ def test_a_path_selects_the_rows_of_its_node(one_hot):
 def test_a_path_names_six_of_many_categories_and_counts_the_rest():
     X = pd.DataFrame({"letter": list("abcdefghijklmnop") * 2}, dtype="category")
     model = xgb.XGBRegressor(n_estimators=1, enable_categorical=True, max_cat_to_onehot=1)
-    figure = xt.explore(model.fit(X, X.letter.cat.codes // 8))
+    figure = traced(model.fit(X, X.letter.cat.codes // 8))
     last = soup(figure).select(".xt-path li")[-1]
     named = re.findall(r"\b[a-p]\b", f"{last.text} {last.abbr['title']}")
     assert last.abbr.text == "or 2 more" and "".join(named) in ("abcdefgh", "ijklmnop")
@@ -171,7 +237,7 @@ def test_a_model_without_splits_says_why():
     model = xgb.XGBClassifier().fit(np.arange(6)[:, None], [0, 0, 0, 1, 1, 1])
     figure = xt.explore(model)
     assert re.search(r"min_child_weight = 1\b.* 1\.5", text(figure, ".xt-headline"))
-    press(figure, "first tree")
+    figure.set(tree=0)
     assert "no split" in text(figure, ".xt-in-tree")
     assert "gamma = 201" in text(xt.explore(train_t(gamma=201)), ".xt-headline")
 
@@ -179,11 +245,11 @@ def test_a_model_without_splits_says_why():
 def test_held_out_gain_is_traced_like_the_five():
     new = pd.DataFrame({"a": [0, 0, 1, 1], "b": 0, "c": 5})
     figure = xt.explore(train_t(max_depth=1), held_out=(new, [2, 4, 9, 11]))
-    figure.set(metric="held_out_gain")
+    figure.set(metric="held_out_gain", feature=0)
     assert text(figure, ".xt-choices b") == "140"
-    assert "2 × [0 × 0 − 7 × (−5) − (−7) × 5] = 140" in text(figure)
+    assert "2 × [−7 × (−5) − (−7) × 5 + 0 × 0] = 140" in text(figure)
     figure = xt.explore(train_t(max_depth=1), held_out=(new, [11, 9, 4, 2]))
-    assert "No feature gains" in text(figure, ".xt-headline")
+    assert "no feature gains" in text(figure, ".xt-headline")
 
 
 def test_a_chosen_class_holds_everywhere():
@@ -191,9 +257,9 @@ def test_a_chosen_class_holds_everywhere():
     figure = xt.explore(made.booster, made.X, made.y, held_out=(made.X, made.y))
     figure.set(classes="class 1")
     own = xt.splits(made.booster).query("output == 1").groupby("feature").gain.sum()
-    cells = soup(figure).select("tbody tr")[0].select("td")
-    values = [float(cells[column]["data-value"]) for column in (3, 5)]
-    assert values == pytest.approx([own.max()] * 2, rel=1e-4)
+    for metric in ("total_gain", "held_out_gain"):
+        figure.set(metric=metric, feature=0)
+        assert float(bars(figure)[own.idxmax()]) == pytest.approx(own.max(), abs=0.006)
     assert "class 1" in text(figure)
 
     figure.set(tree=0)
@@ -207,7 +273,7 @@ def test_a_chosen_class_holds_everywhere():
 
 def test_every_split_can_be_reached_from_the_list():
     made = make("reg:squarederror")
-    figure, gains = xt.explore(made.booster), []
+    figure, gains = traced(made.booster), []
     while True:
         gains += [float(b.text) for b in soup(figure).select(".xt-choices b")]
         if not soup(figure).select('[aria-label="Smaller splits"]'):
@@ -233,7 +299,7 @@ def test_a_callers_names_stay_text():
     extras = Extras(dates=[0], more=more, order=[1, 0], **words)
     explorer = Explorer(TracedModel(booster, extras=extras), headline=False)
     figure, seen = Figure(explorer.scene()), ""
-    assert not soup(figure).select(".xt-headline") and figure.state["feature"] == 1
+    assert not soup(figure).select(".xt-headline") and list(bars(figure).values()) == ["0.5", "–"]
     for tree in range(3):
         figure.set(tree=tree)
         seen += "".join(ElementTree.fromstring(f"<div>{figure.html}</div>").itertext())
@@ -266,10 +332,12 @@ CRAWL = """() => {
   for (let c = 0; c < classes.length; c++) {
     classes.selectedIndex = c;
     classes.dispatchEvent(new Event("input", { bubbles: true }));
-    if (!said(".xt-about").includes(c ? classes.value : "300 trees")) dead.push(classes.value);
-    for (const score of all(".xt-long td button").filter((_, i) => i % 13 === c)) {
+    if (!said(".xt-about").includes(c ? classes.value : "125 trees")) dead.push(classes.value);
+    for (let i = c % 3; i < 30; i += 3) {
+      press(all(".xt-rank-by button")[i % 5], ".xt-meaning");
+      const score = all(".xt-ranking button")[i];
       press(score, ".xt-sources");
-      if (root.querySelector(".xt-long [aria-pressed=true]") !== score) dead.push("lit score");
+      if (root.querySelector(".xt-ranking [aria-pressed=true]") !== score) dead.push("lit score");
       for (const split of all(".xt-choices button")) {
         press(split, ".xt-picked");
         if (!said(".xt-picked").includes("✓ XGBoost stored")) dead.push("no arithmetic");
@@ -278,7 +346,9 @@ CRAWL = """() => {
         press(named("Scores"), ".xt-whole");
       }
     }
-    press(root.querySelector(".xt-long td:nth-child(5) button"), ".xt-sources");
+    press(root.querySelector(".xt-close"), ".xt-sources");
+    press(root.querySelector(".xt-rank-by button"), ".xt-meaning");
+    press(root.querySelector(".xt-ranking button"), ".xt-sources");
     press(named("whole tree"), ".xt-whole");
     walk(0);
     for (const way of ["Previous", "Next"])
@@ -291,28 +361,17 @@ CRAWL = """() => {
 def test_a_large_report_has_no_dead_control(offline, tmp_path):
     rng = np.random.default_rng(0)
     X = rng.normal(size=(2000, 30))
-    y = (X @ rng.normal(size=(30, 12)) + rng.normal(size=(2000, 12))).argmax(axis=1)
-    params = {"objective": "multi:softprob", "num_class": 12, "subsample": 0.8, "lambda": 2}
+    y = (X @ rng.normal(size=(30, 5)) + rng.normal(size=(2000, 5))).argmax(axis=1)
+    params = {"objective": "multi:softprob", "num_class": 5, "subsample": 0.8, "lambda": 2}
     xgb.train(params | {"max_bin": 32}, xgb.DMatrix(X, y), 25).save_model(tmp_path / "m.ubj")
     write_report(tmp_path / "m.ubj", page := tmp_path / "m.html")
     assert page.stat().st_size < 3_000_000
 
     offline.goto(page.as_uri())
     expect(offline.locator("fieldset[disabled]")).to_have_count(0)
-    expect(offline.locator("select option")).to_have_count(13)
+    expect(offline.locator("select option")).to_have_count(6)
     found = offline.evaluate(CRAWL)
-    assert found["dead"] == [] and found["presses"] > 1000
-
-    offline.get_by_label("classes").select_option("all")
-    offline.locator("thead").get_by_role("button", name="weight").click()
-    weights = offline.locator("tbody td:nth-child(2)").evaluate_all(
-        "cells => cells.map(cell => +cell.dataset.value).slice(0, 30)"
-    )
-    colours = offline.locator(".xt-long tbody tr").evaluate_all(
-        "rows => rows.map(row => getComputedStyle(row).getPropertyValue('--c'))"
-    )
-    assert weights == sorted(weights, reverse=True)
-    assert all(len(set(colours[row : row + 8])) == 8 for row in range(23))
+    assert found["dead"] == [] and found["presses"] > 400
 
 
 def test_scores_sum_and_split_fit_one_screen(offline, tmp_path):
@@ -323,9 +382,11 @@ def test_scores_sum_and_split_fit_one_screen(offline, tmp_path):
     figure = tag("div", freeze(scene), style="width:830px")
     (tmp_path / "p.html").write_text(PAGE.format(styles(), figure, script()), "utf-8")
     offline.goto((tmp_path / "p.html").as_uri())
-    expect(offline.locator(".xt-long [aria-pressed=true]")).to_have_count(1)
-    expect(offline.locator(".xt-picked")).to_contain_text(TICK)
+    expect(offline.locator("fieldset[disabled]")).to_have_count(0)
     assert offline.locator(".xt").bounding_box()["height"] <= 560
+    offline.locator(".xt-ranking button").first.click()
+    expect(offline.locator(".xt-picked")).to_contain_text(TICK)
+    assert offline.locator(".xt").bounding_box()["height"] <= 599
 
     offline.get_by_role("button", name="Show the whole tree").press("Enter")
     expect(offline.locator(".xt-node.xt-marked")).to_have_count(1)

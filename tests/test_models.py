@@ -146,7 +146,8 @@ def test_the_old_name_of_squared_error():
     with pytest.warns(UserWarning, match="reg:linear"):
         booster = train_t(rounds=3, objective="reg:linear", eta=0.5, max_depth=1)
     assert xt.replay(booster, T, T_LABELS).agrees.all()
-    assert "✓ XGBoost stored 200" in xt.explore(booster, T, T_LABELS).html
+    (figure := xt.explore(booster, T, T_LABELS)).set(feature=0)
+    assert "✓ XGBoost stored 200" in figure.html
     assert "gain=50" in xt.to_graphviz(booster, 1).source
     assert "reg:linear" in booster.save_config()  # the user's model is left as it was
 
@@ -176,7 +177,8 @@ def test_categories_go_by_label_whatever_their_order_or_alphabet():
     with pytest.raises(ValueError, match="never saw 'pink'"):
         xt.replay(model, X.assign(kind="pink"), y)
     model, X = fit_categories(["红色", "vert", "blé"] * 2, y)
-    assert "is 红色" in xt.explore(model, X, y).html
+    (figure := xt.explore(model, X, y)).set(feature=0)
+    assert "is 红色" in figure.html
 
 
 @pytest.mark.parametrize("values", [[1, 2, 3], [0, 1, 2], [10, 20, 30], ["x", "y", "z"]])

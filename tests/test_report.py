@@ -99,7 +99,7 @@ def test_hiding_never_changes_the_model_and_a_notebook_hides_only_on_request(tmp
     )
     ways = [{}, {"is_page": True}, {"hide": "name"}, {"is_page": True, "keep": ["name"]}]
     found = [examine(path, "y", rounds=3, **way) for way in ways]
-    models = [each.explorer.study for each in found]
+    models = [each.explorer.model for each in found]
     assert len({bytes(model.forest.booster.save_raw()) for model in models}) == 1
     assert [sorted(model.labels[3]) for model in models] == [
         ["Nib", "Quill", "Reed"],
@@ -181,5 +181,6 @@ def test_names_appear_as_typed_in_any_locale(offline, tmp_path):
     expect(offline.locator("fieldset[disabled]")).to_have_count(0)
     for name in AWKWARD:
         expect(offline.locator(".xt-verdict")).to_contain_text(name)
+    offline.locator(".xt-ranking button").first.click()
     offline.get_by_role("button", name="Show the whole tree").click()
     expect(offline.locator("svg.xt-tree")).to_be_visible()

@@ -90,7 +90,9 @@ class RawTable:
         if len(turns) == 1 and left[0] and values.dtype.kind != "M":
             pair = slice(turns[0] - 1, turns[0] + 1)
             (below, above), ends = values[pair].tolist(), given[pair]
-            cut = np.interp(forest.value[at], ends, [below, above]) if ends[0] < ends[1] else above
+            cut = np.interp(forest.value[at], ends, [below, above]) if ends[0] < ends[1] else below
+            if cut - below < (above - below) / 1000:  # 23.000002 says the same as 24
+                cut = above
             return RawSplit(blanks_left, float(cut), (below, above))
         sides: dict[bool, list[str]] = {True: [], False: []}
         for first, stop in zip([0, *turns], [*turns, len(values)]):

@@ -49,15 +49,6 @@ class NodeSums:
 
 
 @dataclass(frozen=True)
-class Slack:
-    """For each node, how far float32 can have moved XGBoost's numbers from ours."""
-
-    cover: np.ndarray
-    step: np.ndarray
-    score: np.ndarray
-
-
-@dataclass(frozen=True)
 class Rebuilt:
     """The nodes `entries` of the forest, worked out from the rows."""
 
@@ -74,6 +65,7 @@ class Replayer:
     def __init__(self, steps: Steps, X: Any, y: Any, options: RowOptions) -> None:
         self.forest, self.settings, self.rate = steps.forest, steps.settings, steps.rate
         self.routing = Routing(self.forest, X, y, options, self.settings.scale_pos_weight)
+        self.knows_h = self.routing.objective and not steps.has_custom_objective
         self.h_is_exact = self.routing.objective is SQUARED_ERROR
 
     def rounds(self, first: int, stop: int) -> Rebuilt:
@@ -86,25 +78,33 @@ class Replayer:
         score = formulas.score(sums.G, sums.H, self.settings)
         gain, leaf = forest.gains(score, entries), self.rate * step
 
-        slack = self._slack(sums, step, score)
-        cover_agrees = abs(sums.H - forest.cover[entries]) <= slack.cover
-        leaf_agrees = abs(leaf - forest.value[entries]) <= self.rate * slack.step
-        gain_slack = slack.score + slack.score[left] + slack.score[right]
+        # How far float32 can have moved XGBoost's numbers from ours: each has its own rounding,
+        # and that of the rows' g and h which went into it.
+        of_H = 0 if self.h_is_exact else sums.rounding
+        of_G = sums.rounding + abs(step) * of_H
+        of_step = ROUNDING * abs(step) + of_G / formulas.curvature(sums.H, self.settings)
+        of_score = ROUNDING * score + 2 * abs(step) * of_G
+        cover_agrees = abs(sums.H - forest.cover[entries]) <= ROUNDING * sums.H + of_H
+        leaf_agrees = abs(leaf - forest.value[entries]) <= self.rate * of_step
+        gain_slack = of_score + of_score[left] + of_score[right]
         gain_agrees = abs(gain - forest.gain[entries]) <= gain_slack
         gain_agrees &= cover_agrees[left] & cover_agrees[right]
 
         agrees = cover_agrees & np.where(forks, gain_agrees, leaf_agrees)
         return Rebuilt(entries, sums, np.where(forks, gain, leaf), cover_agrees, agrees)
 
-    def _slack(self, sums: NodeSums, step: np.ndarray, score: np.ndarray) -> Slack:
-        """Each number has its own rounding, and that of the rows' g and h which went into it."""
-        of_H = 0 if self.h_is_exact else sums.rounding
-        of_G = sums.rounding + abs(step) * of_H  # with what H's rounding amounts to
-        return Slack(
-            cover=ROUNDING * sums.H + of_H,
-            step=ROUNDING * abs(step) + of_G / formulas.curvature(sums.H, self.settings),
-            score=ROUNDING * score + 2 * abs(step) * of_G,
-        )
+    def rules_out(self, rebuilt: Rebuilt) -> bool:
+        """Whether the covers cannot be those of these rows, or of a sample of them."""
+        cover, H = self.forest.cover[rebuilt.entries], rebuilt.sums.H
+        if not self.knows_h:
+            return False
+        weight, share = self.routing.weight[:, 0], self.settings.subsample
+        most = weight.max() * max(1, self.settings.scale_pos_weight)
+        H = np.where(np.isnan(H), rebuilt.sums.rows * most, H)  # h is at most 1
+        too_large = (cover > 1.001 * H + 1e-3)[self.forest.depth[rebuilt.entries] >= 0].any()
+        chance = np.sqrt(share * (1 - share) * weight @ weight) / weight.sum()
+        is_first = share < 1 and rebuilt.entries.start == 0
+        return too_large or (is_first and abs(cover[0] / rebuilt.sums.H[0] - share) > 6 * chance)
 
     def _sums(self, first: int, stop: int) -> NodeSums:
         entries = self.forest.entries(first, stop)

@@ -7,15 +7,14 @@ from markupsafe import Markup
 
 from ...models.features import Groups
 from ...models.load import ModelLike
-from ..scene import Control, Part, Scene, State
-from .links import LARGEST_SPLIT, ROOT
-from .offer import Offer, OfflineOffer
-from .overview import overview
-from .sources import picked_split, sources
-from .traced import ALL, TracedModel
+from ..scene import Control, Scene, State
+from . import overview, sources
+from .subset import ALL, Subsets, for_a_page, subsets_of
+from .summary import summary
+from .traced import TracedModel
 from .tree import picked_node, whole_tree
 
-CAPTION = "A model's five metrics, the splits behind one number, and one split worked out."
+CAPTION = "What leads in a model, and why: each score, its splits, and their arithmetic."
 
 
 def explore(
@@ -27,65 +26,74 @@ def explore(
     groups: Groups = None,
     **params: Any,
 ) -> Scene:
-    """Trace any tree model's scores to its splits, and work out each gain.
+    """Say what leads in any tree model, trace its scores to its splits, and work out each gain.
 
     The training rows `X` add row counts, and with `y` the sums are taken from those rows.
-    `held_out=(X, y)` adds held-out gain. `params` are those of `replay`.
+    `held_out=(X, y)`, or `(X, y, sample_weight)`, adds held-out gain. `groups` is that of
+    `importance`, and `params` are those of `held_out_gain`, for the training rows.
     """
     return Explorer(TracedModel(model, X, y, held_out, params, groups=groups)).scene()
 
 
 class Explorer:
-    """The controls and parts for a `TracedModel`. `headline` is the line on what leads."""
+    """The controls and parts for a model. `headline` is the paragraph on what leads."""
 
-    def __init__(self, study: TracedModel, headline: bool = True) -> None:
-        self.study, self.headline = study, headline
+    def __init__(self, model: TracedModel, headline: bool = True) -> None:
+        self.model, self.headline, self.subsets = model, headline, subsets_of(model)
 
     def scene(self) -> Scene:
-        views, opening = list(self.study.views), self._opening(ALL)
+        closed: State = {**sources.CLOSED, "tree": None, "top": 0, "node": 0}
+        classes, rounds = (list(dict.fromkeys(names)) for names in zip(*self.subsets))
+        metric = next(iter(self.model.extras.more), "total_gain")
         controls = [
-            Control("classes", ALL, views if len(views) > 1 else [], also=self._opening),
-            Control("feature", opening["feature"], also=lambda _: LARGEST_SPLIT),
-            Control("metric", opening["metric"], also=lambda _: LARGEST_SPLIT),
-            Control("page", 0),
+            Control("classes", ALL, classes, also=lambda _: closed | {"metric": metric}),
+            Control("rounds", ALL, rounds, also=lambda _: closed | {"metric": metric}),
+            Control("metric", metric),
+            Control("feature", None, also=lambda _: {"column": None, "rank": 0}),
+            Control("column", None, also=lambda _: {"rank": 0}),
             Control("rank", 0),
-            Control("tree", None, also=lambda _: ROOT),
+            Control("tree", None, also=lambda _: {"top": 0, "node": 0}),
             Control("top", 0),
             Control("node", 0),
         ]
-        parts: list[Part] = [self.overview, self.sources, self.split, self.tree, self.node]
-        rows_in_view = min(7, len(self.study.features.names))
-        return Scene(CAPTION, parts, controls, height=400 + 26 * rows_in_view, slow=True)
-
-    def _opening(self, classes: str) -> State:
-        """The largest split of the first feature. `tree` is None while no whole tree is open."""
-        feature = self.study.views[classes].listed[0]
-        return {"feature": feature, "metric": "total_gain", **LARGEST_SPLIT, "tree": None, **ROOT}
+        parts = [self.ranking, self.trace, self.table, self.tree, self.node]
+        bars = min(overview.IN_VIEW, len(self.model.features.names))
+        return Scene(CAPTION, parts, controls, height=200 + 27 * bars, slow=True)
 
     @cached_property
-    def _offline_offer(self) -> Offer:
-        return OfflineOffer(self.study)
+    def _for_a_page(self) -> Subsets:
+        return for_a_page(self.model, self.subsets)
 
-    def _offer(self, offline: bool) -> Offer:
-        return self._offline_offer if offline else Offer(self.study)
+    def _subsets(self, offline: bool) -> Subsets:
+        return self._for_a_page if offline else self.subsets
 
     # The parts. The first three show together, or else the last two.
 
-    def overview(self, classes: str, offline: bool) -> Markup:
-        return overview(self._offer(offline), classes, self.headline)
+    def ranking(self, classes: str, rounds: str, metric: str, offline: bool) -> Markup:
+        subset = self._subsets(offline)[classes, rounds]
+        is_told = not self.headline and classes == ALL and len(subset.splits)
+        return (Markup() if is_told else summary(subset)) + overview.ranking(subset, metric)
 
-    def sources(self, classes: str, feature: int, metric: str, page: int, offline: bool) -> Markup:
-        return sources(self._offer(offline), classes, feature, metric, page)
-
-    def split(self, classes: str, feature: int, metric: str, rank: int, offline: bool) -> Markup:
-        return picked_split(self._offer(offline), classes, feature, metric, rank)
-
-    def tree(self, classes: str, tree: int | None, top: int, offline: bool) -> Markup:
-        if tree is None:
+    def trace(
+        self,
+        classes: str,
+        rounds: str,
+        metric: str,
+        feature: int | None,
+        column: int | None,
+        rank: int,
+        offline: bool,
+    ) -> Markup:
+        if feature is None and not rank:
             return Markup()
-        return whole_tree(self._offer(offline), classes, tree, top)
+        return sources.trace(self._subsets(offline)[classes, rounds], metric, feature, column, rank)
 
-    def node(self, classes: str, tree: int | None, top: int, node: int) -> Markup:
-        if tree is None:
-            return Markup()
-        return picked_node(self.study, classes, tree, top, node)
+    def table(self, classes: str, rounds: str, offline: bool) -> Markup:
+        return overview.all_scores(self._subsets(offline)[classes, rounds])
+
+    def tree(self, classes: str, rounds: str, tree: int | None, top: int, offline: bool) -> Markup:
+        subset = self._subsets(offline)[classes, rounds]
+        return Markup() if tree is None else whole_tree(subset, tree, top)
+
+    def node(self, classes: str, rounds: str, tree: int | None, node: int) -> Markup:
+        return Markup() if tree is None else picked_node(self.subsets[classes, rounds], tree, node)

@@ -6,10 +6,12 @@ from ...draw.text import count, joined, num
 from ...draw.working import penalty_text
 from .traced import TracedModel
 
+OTHER_ROWS = "The rows X are not the training rows, or they lack their weights."
 
-def settings(study: TracedModel, moved: bool) -> str:
+
+def settings(model: TracedModel, moved: bool) -> str:
     """`moved` says that each G is shown after α has acted on it."""
-    steps = study.steps
+    steps = model.steps
     text = penalty_text(replace(steps.settings, reg_alpha=0) if moved else steps.settings)
     if moved and steps.settings.reg_alpha:
         text += f", and α = {num(steps.settings.reg_alpha)} has moved each G towards 0"
@@ -19,16 +21,23 @@ def settings(study: TracedModel, moved: bool) -> str:
     return f"{text}."
 
 
-def about_rows(study: TracedModel, at: int) -> str:
+def has_other_rows(model: TracedModel, tree: int) -> bool:
+    rebuilt = model.rebuilt(0 if model.forest.dropout else tree)
+    return bool(model.replayer and rebuilt and model.replayer.rules_out(rebuilt))
+
+
+def about_rows(model: TracedModel, at: int) -> str:
     """Why the rows were not used, and what the row counts then mean."""
-    forest, replayer = study.forest, study.replayer
+    forest, replayer = model.forest, model.replayer
     sampled = "With subsample, the cover is that of this tree's sample."
     if not replayer:
-        return sampled if study.steps.settings.subsample < 1 else ""
+        return sampled if model.steps.settings.subsample < 1 else ""
     counts = f"The row counts are of all {count(len(replayer.routing.rows), 'row')}."
-    rebuilt = study.rebuilt(int(forest.tree[at]))
+    rebuilt = model.rebuilt(int(forest.tree[at]))
     assert rebuilt
-    if study.steps.settings.subsample < 1:
+    if has_other_rows(model, 0) or has_other_rows(model, int(forest.tree[at])):
+        return f"{OTHER_ROWS} {counts}"
+    if model.steps.settings.subsample < 1:
         return f"{sampled} {counts}"
     if not replayer.routing.objective:
         return f"The g and h of {forest.objective} are not built in. {counts}"
@@ -41,16 +50,16 @@ def about_rows(study: TracedModel, at: int) -> str:
             f"{counts} The cover is not theirs: training used a sample (subsample), other rows, "
             "weights or a custom objective."
         )
-    if study.steps.explain(at) and not study.steps.settings.clipped:
+    if model.steps.explain(at) and not model.steps.settings.clipped:
         return "Your rows give other sums: training may have had other labels or a base_margin."
     return ""
 
 
-def why_not(study: TracedModel, at: int) -> str:
-    steps, forest = study.steps, study.forest
+def why_not(model: TracedModel, at: int) -> str:
+    steps, forest = model.steps, model.forest
     if not forest.forks[at] and forest.parent[at] < 0:
         return "This tree has no split."
-    if not forest.forks[at] and study.steps.explain(int(forest.parent[at])):
+    if not forest.forks[at] and model.steps.explain(int(forest.parent[at])):
         return "It is not this leaf's step times the model's one learning rate."
     limits = "max_delta_step or a monotone constraint"
     if steps.settings.clipped or steps.capped[forest.family(at)].any():

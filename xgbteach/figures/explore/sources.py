@@ -1,91 +1,128 @@
-"""The sum behind one score, its splits, and the one that is picked among them."""
+"""The sum behind one score: its columns, its splits, and the one that is picked among them."""
 
 import numpy as np
 from markupsafe import Markup
 
-from ...draw.markup import Content, html, tag
+from ...core.metrics import METRICS
+from ...draw.markup import Content, html, isolated, tag
 from ...draw.node_words import condition
-from ...draw.text import num
+from ...draw.text import count, nums
 from ...draw.working import metric_working
 from ..scene import link
 from .arithmetic import worked_out
-from .offer import PAGE, Offer
-from .overview import colours, late_share
-from .path import whereabouts
-from .traced import ALL, TracedModel
+from .path import about_tree
+from .subset import HELD_OUT, PAGE, TreeSubset
 from .tree import open_at
-from .view import HELD_OUT
+
+CLOSED = {"feature": None, "column": None, "rank": 0}
 
 
-def sources(offer: Offer, classes: str, feature: int, metric: str, page: int) -> Markup:
-    study, view = offer.study, offer.study.views[classes]
-    at = view.ranked(feature, metric)
-    terms, (ranked_by, sizes) = view.terms(metric, at), view.sizes(metric)
+def trace(
+    subset: TreeSubset, measure: str, feature: int | None, column: int | None, rank: int
+) -> Markup:
+    """`column` is one of the feature's columns in the model. None is all of them."""
+    model, metric = subset.model, subset.metrics.get(measure, METRICS["total_gain"])
+    feature = subset.listed[0] if feature is None else feature
+    if feature not in range(len(model.features.names)):
+        raise ValueError(f"feature is a column's number, counted from 0, not {feature!r}.")
+    at, sizes = subset.ranked(metric, feature)
+    name, own = model.features.names[feature], np.flatnonzero(model.features.of_column == feature)
+    columns = _columns(subset, metric.name, feature, own, column) if len(own) > 1 else None
+    if column is not None:
+        if column not in own:
+            raise ValueError(f"column is one of {name}'s, {own.tolist()}, not {column!r}.")
+        kept = model.forest.feature[at] == column
+        name, own, at, sizes = (
+            _short(model.forest.names[column]),
+            own[own == column],
+            at[kept],
+            sizes[kept],
+        )
 
-    stored, remark = None, None
-    if metric != HELD_OUT.name:
-        if classes == ALL:
-            stored = view.scores[metric][feature]
-        if study.late < len(study.forest) and len(at):
-            remark = f"Trees after the best round give {late_share(study, at, np.array(terms))}."
-    name = study.features.names[feature]
-    working = metric_working(feature, name, view.metrics[metric], terms, stored, remark)
-
-    offered = len(at[: offer.splits])
-    ranks = range(page * PAGE, min((page + 1) * PAGE, offered))
-    choices = [_choice(study, int(at[rank]), rank, float(sizes[at[rank]])) for rank in ranks]
-    return tag(
-        "div",
-        tag("div", working, aria_live="polite"),
-        tag("div", choices, class_="xt-choices", data_marks="rank"),
-        _pages(ranked_by, ranks, offered, len(at)),
-        class_="xt-working xt-sources",
-        style=colours(study, classes, [feature]),
+    is_stored = subset.is_whole_model and len(own) == 1 and metric is not HELD_OUT
+    stored = subset.by_column[metric.name][own[0]] if is_stored else None
+    terms = [1] * len(at) if metric.adds == "one" else sizes.tolist()
+    close = tag("button", "×", data_set=link(**CLOSED), aria_label="Close", class_="xt-close")
+    by = "held-out gain" if metric is HELD_OUT else "cover" if metric.adds == "cover" else "gain"
+    splits = _splits(subset, at, sizes, by, {"feature": feature, "column": column}, rank)
+    return html(
+        '<div class="xt-working xt-sources">{}<div aria-live="polite">{}</div>'
+        '<div class="xt-picks">{}{}</div></div>{}',
+        *(close, metric_working(feature, name, metric, terms, stored), columns, splits),
+        _picked(subset, int(at[rank]), metric is HELD_OUT) if len(at) else None,
     )
 
 
-def _choice(study: TracedModel, at: int, rank: int, size: float) -> Markup:
-    _, test = condition(study.node(at), study.spell)
-    place = tag("span", f"tree {study.forest.tree[at]}")
-    return tag("button", place, tag("span", test), tag("b", num(size)), data_set=link(rank=rank))
+def _short(column: str) -> str:
+    """Without the name of the Pipeline's step."""
+    return column.split("__", 1)[-1]
 
 
-def _pages(by: str, ranks: range, offered: int, splits: int) -> Content:
-    if not ranks:
-        return None
-    says = f"Splits {ranks.start + 1:,} to {ranks.stop:,} of {splits:,}, by {by}"
-    if len(ranks) == splits:
-        says = f"Its splits, by {by}"
-    turns = []
-    for words, sign, first in (("Larger", "‹", ranks.start - PAGE), ("Smaller", "›", ranks.stop)):
-        if 0 <= first < offered:
-            turn = link(page=first // PAGE, rank=first)
+def _columns(
+    subset: TreeSubset, metric: str, feature: int, own: np.ndarray, picked: int | None
+) -> Markup:
+    scores, names = subset.by_column[metric], subset.model.forest.names
+    shown = own[np.argsort(-scores[own], kind="stable")][: subset.most_columns].tolist()
+    words = ["all together", *(_short(names[column]) for column in shown)]
+    numbers = nums([subset.scores[metric][feature], *scores[shown]])
+    choices = (
+        _choice(text, number, column == picked, link(feature=feature, column=column, rank=0))
+        for column, text, number in zip([None, *shown], words, numbers)
+    )
+    says = f"Its {len(own):,} columns" + (
+        f": the top {len(shown)}" if len(shown) < len(own) else ""
+    )
+    return _listing(says, choices, "xt-columns")
+
+
+def _splits(
+    subset: TreeSubset,
+    at: np.ndarray,
+    sizes: np.ndarray,
+    by: str,
+    whose: dict[str, int | None],
+    rank: int,
+) -> Content:
+    if rank not in range(len(at) or 1):
+        raise ValueError(
+            f"rank counts this score's {count(len(at), 'split')} from 0, not {rank!r}."
+        )
+    model, offered, first = subset.model, len(at[: subset.most_splits]), rank - rank % PAGE
+    ranks, choices, turns = range(first, min(first + PAGE, offered)), [], []
+    for each, size in zip(ranks, nums(sizes[ranks].tolist())):
+        name, test = condition(model.split(int(at[each])), model.spell)
+        if name != model.features.names[model.split(int(at[each])).feature]:
+            test = f"{isolated(_short(name))} {test}"
+        place = tag("small", f"tree {model.forest.tree[at[each]]}")
+        choices.append(_choice([place, test], size, each == rank, link(**whose, rank=each)))
+    for words, sign, start in (("Larger", "‹", first - PAGE), ("Smaller", "›", first + PAGE)):
+        if 0 <= start < offered:
+            turn = link(**whose, rank=start)
             turns.append(tag("button", sign, data_set=turn, aria_label=f"{words} splits"))
         elif offered > PAGE:  # it keeps the place, so that the other button keeps the focus
             turns.append(tag("i", sign, class_="xt-room"))
-    return tag("p", tag("span", says, class_="xt-soft"), turns, class_="xt-head")
+    says = f"Splits {first + 1:,} to {ranks.stop:,} of {len(at):,}, by {by}"
+    return _listing(says, choices, "xt-splits", turns) if len(at) else None
 
 
-def picked_split(offer: Offer, classes: str, feature: int, metric: str, rank: int) -> Markup:
-    study, forest = offer.study, offer.study.forest
-    ranked = study.views[classes].ranked(feature, metric)
-    if rank < len(ranked):
-        at = int(ranked[rank])
-        about: Content = whereabouts(study, at)
-        body: Content = worked_out(study, at, held_out=metric == HELD_OUT.name)
-    else:
-        at = int(forest.starts[study.views[classes].trees[0]])
-        about, body = html("There is no split to show."), None
+def _choice(words: Content, number: str, is_picked: bool, to: str) -> Markup:
+    content = tag("span", words), tag("b", number)
+    return tag("button", content, data_set=to, aria_pressed=str(is_picked).lower())
 
+
+def _listing(says: str, choices: Content, kind: str, turns: Content = None) -> Markup:
+    head = tag("p", tag("span", says, class_="xt-soft"), turns, class_="xt-head")
+    return tag("div", head, tag("div", choices, class_="xt-choices"), class_=kind)
+
+
+def _picked(subset: TreeSubset, at: int, held_out: bool) -> Markup:
+    model, tree = subset.model, int(subset.model.forest.tree[at])
+    about = html("<b>Tree {}, node {}</b>{}", tree, model.split(at).id, about_tree(model, tree))
     button = None
-    if forest.tree[at] in offer.trees(classes):
-        words = "Show the whole tree" if body else "Show the first tree"
-        button = tag("button", words, data_set=open_at(study, at))
-    return tag(
-        "div",
+    if tree in subset.whole_trees:
+        button = tag("button", "Show the whole tree", data_set=open_at(model, at))
+    head, working = (
         tag("p", tag("span", about), button, class_="xt-head"),
-        body,
-        class_="xt-working xt-picked",
-        style=colours(study, classes, [feature]),
-        aria_live="polite",
+        worked_out(model, at, held_out),
     )
+    return tag("div", head, working, class_="xt-working xt-picked", aria_live="polite")

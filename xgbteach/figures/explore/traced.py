@@ -1,8 +1,8 @@
 """A model and its rows, as `explore` knows them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -13,17 +13,13 @@ from ...core.nodes import Node
 from ...draw.node_words import in_full
 from ...models.categories import Labels, category_labels
 from ...models.features import FeatureGroups, Groups
-from ...models.forest import Forest
 from ...models.held_out import HeldOut, measure
 from ...models.likeness import require_alike
 from ...models.load import ModelLike, read_forest
 from ...models.nodes import subtree
 from ...models.replay import Rebuilt, Replayer
-from ...models.routing import RowOptions, split_params
+from ...models.routing import split_params
 from ...models.steps import Steps
-from .view import View
-
-ALL = "all"  # every class together
 
 
 @dataclass(frozen=True)
@@ -34,12 +30,12 @@ class Extras:
     labels: Labels = field(default_factory=dict)  # of the categories
     classes: Sequence[Any] = ()  # of the outputs
     dates: Collection[int] = ()  # the features that hold days since 1970
-    more: Scores = field(default_factory=dict)  # other measures, such as permutation
-    order: Sequence[int] = ()  # the features, as the table first lists them
+    more: Scores = field(default_factory=dict)  # other measures. The figure opens on the first.
+    order: Sequence[int] = ()  # the features, as those measures rank them
 
 
 class TracedModel:
-    """A model, with whatever rows came with it. `views` has ALL, and each class by its name."""
+    """A model, with whatever rows came with it."""
 
     def __init__(
         self,
@@ -52,69 +48,49 @@ class TracedModel:
         groups: Groups = None,
     ) -> None:
         self.forest = forest = read_forest(model)
-        options, params = split_params(forest, params or {})
-        by_row = (y, options.sample_weight, options.base_margin)
+        self.options, params = split_params(forest, params or {})
+        by_row = (y, self.options.sample_weight, self.options.base_margin)
         if X is None and any(given is not None for given in by_row):
             raise ValueError("Labels, weights and margins need their rows: pass X as well.")
         if not len(forest):
             raise ValueError("This model has no trees yet.")
-        self.extras = extras or Extras()
-        self.has_base_margin = options.base_margin is not None
-        self.late = _first_late_tree(forest)
+        self.extras, self.steps = extras or Extras(), Steps(forest, params)
+        self.replayer = None if X is None else Replayer(self.steps, X, y, self.options)
 
-        self.steps = Steps(forest, params)
-        self.replayer = None if X is None else Replayer(self.steps, X, y, options)
-        if self.replayer and options.check:
-            require_alike(self.steps, self.replayer.routing, "The rows X")
-        forest.names, self.labels, blanks = self._columns()
-        self.held = None if held_out is None else self._measure(held_out, options)
-        self.features = FeatureGroups(forest, held_out[0] if X is None and held_out else X, groups)
-        self.blanks = self.features.with_blanks(blanks)
-
-        kind = "class" if forest.objective.startswith("multi") else "target"
-        names = list(self.extras.classes) or range(forest.outputs)
-        self.classes = [f"{kind} {name}" for name in names]
-        self.views = {
-            ALL: View(forest, self.features, self.held, None, self.extras.more, self.extras.order)
-        }
-        if forest.outputs > 1:
-            self.views |= {
-                name: View(forest, self.features, self.held, i)
-                for i, name in enumerate(self.classes)
-            }
-
-        # Many states show the same trees and nodes, so these are kept as long as the study is.
-        self.workings: dict[tuple[int, bool], Markup] = {}
-        self._rebuilt: dict[int, Rebuilt] = {}
-        self._kept_nodes = lru_cache(300)(self._read_nodes)
-
-    def _columns(self) -> tuple[list[str], Labels, Collection[int]]:
-        """The features' names, their categories, and those that may have blanks.
-
-        The caller knows best, then the rows, and then the model.
-        """
-        blanks: Collection[int]
+        # Of the columns, the caller knows best, then the rows, and then the model.
+        names, labels = forest.names, category_labels(forest.booster)
+        blanks: Iterable[int] = range(len(names))
         if self.replayer:
+            if self.options.check:
+                require_alike(self.steps, self.replayer.routing, "The rows X")
             rows = self.replayer.routing.rows
             names, labels, blanks = rows.names, rows.labels, rows.columns_with_blanks()
-        else:
-            names, labels = self.forest.names, category_labels(self.forest.booster)
-            blanks = range(len(names))
-        return list(self.extras.names) or names, labels | self.extras.labels, blanks
+        forest.names, self.labels = list(self.extras.names) or names, labels | self.extras.labels
 
-    def _measure(self, held_out: Any, options: RowOptions) -> HeldOut:
+        self.lacks_weights = False
+        self.held = None if held_out is None else self._measure(held_out)
+        self.features = FeatureGroups(forest, held_out[0] if X is None and held_out else X, groups)
+        self.blanks = self.features.with_blanks(blanks)
+        kind = "class" if forest.objective.startswith("multi") else "target"
+        self.classes = [f"{kind} {name}" for name in self.extras.classes or range(forest.outputs)]
+        best = forest.booster.attr("best_iteration")
+        self.late = forest.round_starts[min(int(best) + 1, forest.rounds) if best else -1]
+
+        # Many states show the same nodes, so these are kept as long as the model is.
+        self.workings: dict[tuple[int, bool], Markup] = {}
+        self.split = cache(lambda at: subtree(forest, self.features, self.labels, at, levels=1))
+        self._rebuilt: dict[int, Rebuilt] = {}
+
+    def _measure(self, held_out: Any) -> HeldOut | None:
         if not isinstance(held_out, tuple | list) or len(held_out) not in (2, 3):
             raise TypeError("held_out must be (X, y), or (X, y, sample_weight).")
-        if self.has_base_margin:
+        if self.options.base_margin is not None:
             raise ValueError("Held-out rows need a base_margin of their own: use held_out_gain.")
-        X, y, *weight = held_out
-        return measure(
-            self.steps,
-            X,
-            y,
-            replace(options, sample_weight=weight[0] if weight else None),
-            self.labels,
-        )
+        X, y, weight = (*held_out, None)[:3]
+        if weight is None and self.options.sample_weight is not None and self.options.check:
+            self.lacks_weights = True
+            return None
+        return measure(self.steps, X, y, replace(self.options, sample_weight=weight), self.labels)
 
     def rebuilt(self, tree: int) -> Rebuilt | None:
         """The tree's round, worked out from the training rows."""
@@ -129,23 +105,15 @@ class TracedModel:
             rounds = self.forest.rounds
             self._rebuilt = dict.fromkeys(range(rounds), self.replayer.rounds(0, rounds))
 
-    def nodes(self, tree: int) -> dict[int, Node]:
-        """A tree's nodes by their ids, with the sums of the training rows if there are any."""
-        return self._kept_nodes(tree)
-
-    def _read_nodes(self, tree: int) -> dict[int, Node]:
-        root = subtree(self.forest, self.features, self.labels, int(self.forest.starts[tree]))
-        nodes = {node.id: node for node in root.walk()}
-        if rebuilt := self.rebuilt(tree):
-            first = self.forest.starts[tree] - rebuilt.entries.start
-            for node in nodes.values():
-                i, sums = first + node.id, rebuilt.sums
+    def node(self, at: int, levels: int | None = 1) -> Node:
+        """The entry `at` and those under it, with the training rows' sums if there are any."""
+        top = subtree(self.forest, self.features, self.labels, at, levels)
+        if rebuilt := self.rebuilt(int(self.forest.tree[at])):
+            for node in top.walk():
+                i, sums = at - top.id + node.id - rebuilt.entries.start, rebuilt.sums
                 node.rows, node.G, node.H = int(sums.rows[i]), float(sums.G[i]), float(sums.H[i])
                 node.rebuilt, node.agrees = float(rebuilt.value[i]), bool(rebuilt.agrees[i])
-        return nodes
-
-    def node(self, at: int) -> Node:
-        return self.nodes(int(self.forest.tree[at]))[int(self.forest.node_id(at))]
+        return top
 
     def spell(self, node: Node) -> str:
         """A split's threshold."""
@@ -153,10 +121,3 @@ class TracedModel:
             minutes = round(node.value * 24 * 60)
             return np.datetime_as_string(np.datetime64(minutes, "m"), "auto")
         return in_full(node)
-
-
-def _first_late_tree(forest: Forest) -> int:
-    """The first after the best round of early stopping. Without such trees, it is their count."""
-    best = forest.booster.attr("best_iteration")
-    kept = min(int(best) + 1, forest.rounds) if best else forest.rounds
-    return int(forest.round_starts[kept])

@@ -1,9 +1,7 @@
 // explore.
 //
-//   data-marks="A B"     within it, the button whose link has the figure's A and B is lit
-//   data-sort            a heading that sorts its table by the data-value of each cell
-//   data-tree            a box for the number of a tree
-//   data-colours="…"     the colours for a table's data-feature rows to share after a sort
+//   data-marks="A"   within it, the button whose link has the figure's A is lit
+//   data-tree        a box for the number of a tree
 
 behaviours.push((root, figure) => {
   let treeWasOpen = false;
@@ -11,7 +9,7 @@ behaviours.push((root, figure) => {
 
   root.addEventListener("painted", () => {
     for (const group of all(root, "[data-marks]")) markCurrent(group, figure.state);
-    shareColours(root);
+    for (const lit of all(root, ".xt-ranking [aria-pressed=true]")) bringIntoList(lit);
     // The scores and the whole tree take turns, so the focus has to cross over.
     const tree = root.querySelector(".xt-whole");
     if (treeWasOpen === Boolean(tree)) return;
@@ -19,14 +17,17 @@ behaviours.push((root, figure) => {
     pressed = false;
     treeWasOpen = Boolean(tree);
   });
-  root.addEventListener("click", ({ target }) => (pressed = target.matches(".xt-head button")), true);
+  root.addEventListener(
+    "click",
+    ({ target }) => {
+      pressed = target.matches(".xt-head button");
+      // A closed trace takes its button away, so the focus goes back to its bar.
+      if (target.matches(".xt-close")) root.querySelector(".xt-ranking [aria-pressed=true]")?.focus();
+    },
+    true,
+  );
   root.addEventListener("change", goToTree);
   root.addEventListener("keydown", (event) => event.key === "Enter" && goToTree(event));
-  root.addEventListener("click", ({ target }) => {
-    if (!target.closest("[data-sort]")) return;
-    sortBy(target.closest("th"));
-    shareColours(root);
-  });
 
   function goToTree({ target }) {
     if (target.matches("[data-tree]") && target.value)
@@ -35,39 +36,17 @@ behaviours.push((root, figure) => {
 });
 
 function markCurrent(group, state) {
-  const names = group.dataset.marks.split(" ");
+  const name = group.dataset.marks;
   for (const button of all(group, "[data-set]")) {
-    const link = JSON.parse(button.dataset.set);
-    const current = names.every((name) => link[name] === state[name]);
-    button.setAttribute("aria-pressed", current);
+    const current = JSON.parse(button.dataset.set)[name] === state[name];
+    if (button.ariaPressed !== String(current)) button.ariaPressed = current;
     if (button.matches(".xt-node")) button.classList.toggle("xt-marked", current);
   }
 }
 
-function sortBy(heading) {
-  const sign = heading.ariaSort === "descending" ? -1 : 1;
-  for (const cell of heading.parentElement.cells) cell.ariaSort = null;
-  heading.ariaSort = sign > 0 ? "descending" : "ascending";
-  const body = heading.closest("table").tBodies[0];
-  const value = (row) => Number(row.cells[heading.cellIndex].dataset.value);
-  body.append(...[...body.rows].sort((a, b) => sign * (value(b) - value(a))));
-  heading.closest(".xt-long").scrollTop = 0;
-}
-
-// After a sort, a feature keeps its colour unless a row just above it has the same.
-function shareColours(root) {
-  const list = root.querySelector(".xt-long:has([aria-sort])");
-  if (!list) return;
-  const colours = list.dataset.colours.split(" ");
-  const panels = all(root, ".xt-overview, .xt-sources, .xt-picked");
-  let above = [];
-  for (const row of all(list, "[data-feature]")) {
-    const name = `--f${row.dataset.feature}`;
-    const own = panels[0].style.getPropertyValue(name);
-    const colour = [own, ...colours].find((each) => !above.includes(each));
-    if (colour !== own) panels[0].style.setProperty(name, colour);
-    for (const panel of panels.slice(1))
-      if (panel.style.getPropertyValue(name)) panel.style.setProperty(name, colour);
-    above = [...above, colour].slice(1 - colours.length);
-  }
+// Unlike scrollIntoView, this never moves the page.
+function bringIntoList(row) {
+  const list = row.parentElement;
+  const [own, frame] = [row, list].map((each) => each.getBoundingClientRect());
+  list.scrollTop += Math.min(own.top - frame.top, Math.max(0, own.bottom - frame.bottom));
 }
