@@ -57,7 +57,9 @@ def metric_sum(metric: Metric, terms: Sequence[float]) -> str:
     if metric.averages:
         formula = f"({formula}) ÷ {len(terms):,}" if len(terms) > 1 else "{} ÷ 1"
     if many:
-        return (formula + " = {}").format(*nums([*terms[:3], terms[-1], result]))
+        return (
+            (formula + " = {}").format(*nums([*terms[:3], terms[-1], result])).replace("+ −", "− ")
+        )
     return str(worked(formula, *terms, result=result))
 
 

@@ -69,8 +69,5 @@ def _same_rows(node: Node, usual: Tree, tree: Tree) -> Node | None:
 
 
 def _same_split(split: Node, usual: Tree, tree: Tree) -> Node | None:
-    node = _same_rows(split, usual, tree)
-    if not node or node.feature != split.feature:
-        return None
-    left = _same_rows(split.children[0], usual, tree)
-    return node if any(left is side for side in node.children) else None
+    node, left = (_same_rows(own, usual, tree) for own in (split, split.children[0]))
+    return node if node and node.feature == split.feature and left in node.children else None

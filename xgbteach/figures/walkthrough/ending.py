@@ -4,14 +4,14 @@ import numpy as np
 from markupsafe import Markup
 
 from ...core.example import Example
-from ...core.metrics import METRICS, Scores, leading, stored_scores
+from ...core.metrics import METRICS, Scores, stored_scores
 from ...core.trace import Model, Tree
-from ...draw.markup import html, isolated, tag
+from ...draw.markup import html, isolated
 from ...draw.text import cells
 from ..what_if import effect
 from . import pictures
 from .deck import Step
-from .importances import leader
+from .importances import five_answers
 
 
 def what_if(tree: Tree, scores: Scores) -> Step:
@@ -24,7 +24,7 @@ def what_if(tree: Tree, scores: Scores) -> Step:
 
     def stage(shown: Tree, now: Scores) -> list[Markup]:
         plot = pictures.plot_with_ring(shown, pictures.axes(tree.root, new_tree.root), row)
-        return [plot, pictures.whole(shown, room=380), _standings(example, scores, now)]
+        return [plot, pictures.whole(shown, room=380), five_answers(example.names, now, scores)]
 
     old, new = (isolated(cells(rows.label)[row]) for rows in (example, others[row]))
     return Step(
@@ -44,16 +44,6 @@ def what_if(tree: Tree, scores: Scores) -> Step:
         f"We changed each row in turn, and this one, row {row}, had the largest effect. "
         "In the lab of lesson 1 the class can change any row themselves.",
     )
-
-
-def _standings(example: Example, before: Scores, now: Scores) -> Markup:
-    """Each metric's leader, marked where it is a new one."""
-    lines = []
-    for metric, values in now.items():
-        is_new = leading(values) != leading(before[metric])
-        first = leader(example.names, values)
-        lines.append(tag("p", tag("span", metric), first, class_="xt-changed" if is_new else None))
-    return tag("div", lines, class_="xt-standings")
 
 
 def _with_other_label(example: Example, row: int) -> Example:

@@ -26,7 +26,6 @@ NOTES = {  # in an order in which each metric builds on the one before
     "total_gain": "This is the ranking that is most often advised. Lesson 4 shows when it fails.",
     "gain": "This is total_gain ÷ weight. feature_importances_ reports it, rescaled.",
 }
-MOST_BARS = 4  # for one metric
 
 
 def opening(tree: Tree, scores: Scores) -> Step:
@@ -43,7 +42,7 @@ def opening(tree: Tree, scores: Scores) -> Step:
     return Step(
         "Five importances",
         html('<span class="xt-title">Which feature matters most?</span>'),
-        _five_answers(example.names, scores),
+        five_answers(example.names, scores),
         None,
         html(
             "<p>One tree learned to predict {} from {}.</p><p>XGBoost has five answers. {}</p>",
@@ -56,30 +55,22 @@ def opening(tree: Tree, scores: Scores) -> Step:
     )
 
 
-def leader(names: Sequence[str], values: np.ndarray) -> Markup:
-    """The name of the first feature, in its colour."""
-    first = leading(values)
-    if len(first) == 1:
-        return tag("b", names[first[0]], class_="xt-leader", style=tint(first[0]))
-    return tag("b", "a tie" if first else "none", class_="xt-leader")
-
-
-def _five_answers(names: Sequence[str], scores: Scores) -> Markup:
-    """A card for each metric, with its leader and bars. The numbers are left to be worked out."""
-    leads = np.sum([leaders(values) for values in scores.values()], axis=0)
-    by_standing = sorted(range(len(names)), key=lambda f: (leads[f], scores["total_gain"][f]))
-    shown = sorted(by_standing[-MOST_BARS:])
+def five_answers(names: Sequence[str], scores: Scores, before: Scores | None = None) -> Markup:
+    """A card for each metric, with its leader and bars, and marked if another led `before`."""
     cards = []
     for metric, values in scores.items():
         first = leading(values)
         bars = [
             tag("li", tag("span", names[f]), bar(values[f], values.max()), style=tint(f))
-            for f in shown
+            for f in np.flatnonzero(scores["weight"]).tolist()
         ]
-        content = [tag("p", metric), leader(names, values), tag("ul", bars)]
-        style = tint(first[0]) if len(first) == 1 else None
-        cards.append(tag("div", content, class_="xt-card", style=style))
-    return tag("div", cards, class_="xt-cards")
+        name, style = "a tie" if first else "none", None
+        if len(first) == 1:
+            name, style = names[first[0]], tint(first[0])
+        content = [tag("p", metric), tag("b", name, class_="xt-leader"), tag("ul", bars)]
+        kind = "xt-card xt-changed" if before and leading(before[metric]) != first else "xt-card"
+        cards.append(tag("div", content, class_=kind, style=style))
+    return tag("div", cards, class_="xt-standings" if before else "xt-cards")
 
 
 def one_by_one(tree: Tree, scores: Scores) -> Iterator[Step]:
@@ -146,7 +137,7 @@ def verdict(tree: Tree, scores: Scores) -> Step:
     return Step(
         "Five importances",
         "So which feature matters most?",
-        _five_answers(tree.example.names, scores),
+        five_answers(tree.example.names, scores),
         tag("div", scores_table(tree.example.names, scores), class_="xt-summary"),
         html(
             "<p>Each metric asks a different question about the same splits.</p>"

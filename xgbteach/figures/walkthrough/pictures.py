@@ -9,8 +9,8 @@ from markupsafe import Markup
 from ...core.nodes import Node
 from ...core.trace import Tree
 from ...draw.layout import FONT, Box, extent, lay_out
-from ...draw.markup import Content, html, svg, tag
-from ...draw.rows import aligned, rows_table
+from ...draw.markup import Content, html, tag
+from ...draw.rows import rows_table
 from ...draw.scatter import Scatter
 from ...draw.text import count, width
 from ...draw.tree import tree_svg
@@ -69,7 +69,7 @@ def growing(
     tree: Tree, made: Sequence[Node], lit: Node | None = None, gains: bool = True
 ) -> Markup:
     """The tree with only the splits `made`. Each node is already where it will be later."""
-    boxes = lay_out(_cut_back(tree.root, walked(tree)))
+    boxes = lay_out(tree.root, max((node.depth + 1 for node in walked(tree)), default=0))
     is_made = {node.id for node in made}
     seen = {tree.root.id, *(child.id for node in made for child in node.children)}
     shown = []
@@ -88,12 +88,6 @@ def growing(
     )
 
 
-def _cut_back(node: Node, splits: Sequence[Node]) -> Node:
-    if node not in splits:
-        return replace(node, children=[])
-    return replace(node, children=[_cut_back(child, splits) for child in node.children])
-
-
 def whole(tree: Tree, room: int = 900) -> Markup:
     """The tree, with as many of its lower levels folded as make it fit `room` pixels."""
     for levels in (3, 2, 1):
@@ -106,39 +100,17 @@ def whole(tree: Tree, room: int = 900) -> Markup:
 def groups(tree: Tree, lines: Callable[[Node], Sequence[Markup]], signs: bool = False) -> Markup:
     """The two sides of the first split, and all its rows: their errors, over `lines` of text."""
     left, right = tree.root.children
-    cards = []
-    for title, node, sides in [
-        ("left", left, [left]),
-        ("right", right, [right]),
-        ("together", tree.root, [left, right]),
-    ]:
-        head = html("<p><b>{}</b>: {}</p>", title, count(len(tree.members[node.id]), "row"))
-        text = [tag("p", line) for line in lines(node)]
-        cards.append(tag("div", head, _error_bars(tree, sides), text, class_="xt-card"))
-    plus, minus = ("+", "−") if signs else ("", "")
-    row = [cards[0], tag("b", plus), cards[1], tag("b", minus), cards[2]]
-    return tag("div", row, class_="xt-groups")
-
-
-def _error_bars(tree: Tree, sides: Sequence[Node]) -> Markup:
-    """A bar for each row's g. Every group has the same scale."""
-    wide, high = 220, 80
-    top, bottom = max(tree.g.max(), 0), min(tree.g.min(), 0)
-    scale = high / (top - bottom)
-    zero, labels = round(top * scale, 1), aligned(tree.g)
-    order = np.concatenate([tree.members[side.id] for side in sides]).tolist()
-    gap = min(40, wide / len(order))
-
-    marks = [tag("path", class_="xt-edge", d=f"M0 {zero}H{wide}")]
-    for place, row in enumerate(order):
-        x, end = wide / 2 + gap * (place - (len(order) - 1) / 2), zero - tree.g[row] * scale
-        side = "xt-west" if row in tree.members[tree.root.children[0].id] else "xt-east"
-        line = f"M{x:.1f} {zero}V{end:.1f}"
-        thickness = f"stroke-width:{min(0.7 * gap, 15):.1f}"
-        marks.append(tag("path", class_=f"xt-line {side}", d=line, style=thickness))
-    return svg(
-        marks,
-        viewBox=f"0 0 {wide} {high}",
-        role="img",
-        aria_label=f"The errors: {', '.join(labels[row] for row in order)}",
+    top, span = max(tree.g.max(), 0), np.ptp([0, *tree.g])
+    west, east = (
+        [tag("i", class_=kind, style=f"--g:{g / span:.3f}") for g in tree.g[tree.members[side.id]]]
+        for kind, side in [("xt-west", left), ("xt-east", right)]
     )
+
+    def card(title: str, node: Node, bars: list[Markup]) -> Markup:
+        head = html("<p><b>{}</b>: {}</p>", title, count(len(bars), "row"))
+        errors = tag("div", bars, class_="xt-errors", style=f"--top:{top / span:.3f}")
+        return tag("div", head, errors, (tag("p", line) for line in lines(node)), class_="xt-card")
+
+    plus, minus = (tag("b", sign if signs else None) for sign in "+−")
+    apart = [card("left", left, west), plus, card("right", right, east)]
+    return tag("div", apart, minus, card("together", tree.root, west + east), class_="xt-groups")
