@@ -3,17 +3,19 @@
 from collections.abc import Iterable, Sequence
 from math import isclose
 
+import numpy as np
 from markupsafe import Markup
 
 from ..core.formulas import Sums, score, shrunk
 from ..core.metrics import Metric
 from ..core.nodes import Node
+from ..core.objectives import LOGISTIC, Objective
 from ..core.settings import Settings
 from .colours import chip
 from .markup import Content, html, tag, together
 from .node_words import condition, sizes_of
-from .sums import Sum, worked
-from .text import Notation, count, joined, num, nums, printed, settled
+from .sums import Sum, added_up, worked
+from .text import count, joined, num, nums
 
 # Screen readers, and text that is copied, get "top ÷ (H + λ)".
 OVER_CURVATURE = Markup(
@@ -37,30 +39,23 @@ def sum_line(*content: Content) -> Markup:
     return tag("p", Markup(" ").join(map(together, content)), class_="xt-sum")
 
 
-def equals(shown: float, result: float) -> str:
-    """ "=" where the rounded terms give the printed result, and "≈" where they just miss."""
-    return "=" if num(settled(shown)) == num(result) else "≈"
-
-
 def terms_of(metric: Metric, splits: Iterable[Node], feature: int) -> Sequence[float]:
     """What each of the `splits` on `feature` adds to `metric`."""
     own = [node for node in splits if node.feature == feature]
     return metric.terms([node.gain for node in own], [node.cover for node in own])
 
 
-def metric_sum(metric: Metric, terms: Sequence[float]) -> str:
-    """Such as `(0.354 + 0.396) ÷ 2 = 0.375`. `terms` holds one number for each split."""
-    result, many = metric.value(terms), len(terms) > 6
+def metric_sum(metric: Metric, terms: Sequence[float], stored: float | None = None) -> str:
+    """Such as `(0.354 + 0.396) ÷ 2 = 0.375`, from a term for each split. It may end in `stored`."""
+    result, many = stored or metric.value(terms), len(terms) > 6
     if len(terms) == 1 and not metric.averages:
         return num(result)
     formula = "{} + {} + {} + … + {}" if many else " + ".join(["{}"] * len(terms))
     if metric.averages:
         formula = f"({formula}) ÷ {len(terms):,}" if len(terms) > 1 else "{} ÷ 1"
-    if many:
-        return (
-            (formula + " = {}").format(*nums([*terms[:3], terms[-1], result])).replace("+ −", "− ")
-        )
-    return str(worked(formula, *terms, result=result))
+    if not many:
+        return str(worked(formula, *terms, result=result))
+    return f"{formula} = {{}}".format(*nums([*terms[:3], terms[-1], result])).replace("+ −", "− ")
 
 
 def verdict(says: Content, stored: float, ours: float) -> Markup:
@@ -98,16 +93,6 @@ def metric_working(
     return first + sum_line(tag("span", metric_sum(metric, terms)), check)
 
 
-def bracketed(value: float) -> str:
-    return f"({num(value)})" if printed(value) < 0 else num(value)
-
-
-def score_sum(sums: Sums, settings: Settings, notation: Notation | None = None) -> Sum:
-    """G² ÷ (H + λ), with the numbers put in."""
-    numbers = shrunk(sums.G, settings), sums.H, settings.reg_lambda
-    return worked(SCORE, *numbers, result=score(sums.G, sums.H, settings), notation=notation)
-
-
 def leaf_sum(sums: Sums, settings: Settings, rate: float, value: float) -> Markup:
     """The learning rate times −G ÷ (H + λ), with the numbers put in."""
     numbers = rate, shrunk(sums.G, settings), sums.H, settings.reg_lambda
@@ -116,11 +101,13 @@ def leaf_sum(sums: Sums, settings: Settings, rate: float, value: float) -> Marku
 
 
 def gain_sums(groups: Sequence[Sums], settings: Settings) -> tuple[list[Sum], Sum]:
-    """The scores of left, right and parent, each with the digits that their gain needs."""
-    left, right, parent = (score(group.G, group.H, settings) for group in groups)
+    """G² ÷ (H + λ) of left, right and parent, each with the digits that their gain needs."""
+    left, right, parent = scores = [score(group.G, group.H, settings) for group in groups]
     result = 0 if isclose(left + right, parent, rel_tol=1e-12) else left + right - parent
     gain = worked("{} + {} − {}", left, right, parent, result=result)
-    return [score_sum(group, settings, gain.notation) for group in groups], gain
+    numbers = [(shrunk(group.G, settings), group.H, settings.reg_lambda) for group in groups]
+    fractions = zip(numbers, scores)
+    return [worked(SCORE, *own, result=s, notation=gain.notation) for own, s in fractions], gain
 
 
 def gain_sum(left: Sums, right: Sums, settings: Settings, parent: Sums | None = None) -> Markup:
@@ -185,3 +172,41 @@ def node_working(node: Node, settings: Settings) -> Markup:
         sums, facts = [node.sums], f"{sums_text(node.sums)}, "
     first = html("<p>{} {}{}.</p>", head, facts, penalty_text(settings))
     return first + checked_sum(node, sums, settings, settings.eta)
+
+
+def held_out_sum(
+    k: float,
+    G: Sequence[float],
+    w: Sequence[float],
+    gain: float,
+    kinds: Sequence[str | None] = (None, None),
+) -> Markup:
+    """k × [G × w − G × w on the left − G × w on the right], with the numbers put in.
+
+    `G` and `w` are of the left side, the right side and the parent. `kinds` style the two sides.
+    """
+    left, right = (tag("span", "{} × {}", class_=kind) for kind in kinds)
+    formula = "−" + left + " − " + right + " + {} × {}"
+    numbers = [number for pair in zip(G, w) for number in pair]
+    if num(k) != "1":
+        formula, numbers = "{} × [" + formula + "]", [k, *numbers]
+    line = worked(formula, *numbers, result=gain)
+    return html("<span>{}</span> <span>{} <b>{}</b></span>", line.left, line.sign, line.result)
+
+
+def prediction_sum(
+    objective: Objective,
+    start: float,
+    terms: Sequence[float],
+    total: float,
+    stored: float,
+    kind: str | None = None,
+) -> Markup:
+    """`stored` is what `predict` says, and `kind` styles the terms."""
+    line = added_up(start, terms, total, kind)
+    margin = html("<span>{} = {}</span>", objective.trees_add_up_to, line.markup())
+    prediction = float(objective.prediction(np.float32(total)))
+    check = verdict(html("<code>predict</code> says"), stored, prediction)
+    if objective is LOGISTIC:
+        return sum_line(margin, html("<span>so p = <b>{}</b></span>", num(prediction)), check)
+    return sum_line(margin, check)

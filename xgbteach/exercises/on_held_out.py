@@ -3,10 +3,10 @@
 import pandas as pd
 
 from ..core.trace import Model
-from ..draw.held_out import held_out_sum
 from ..draw.markup import html
 from ..draw.sums import worked
 from ..draw.text import joined, num
+from ..draw.working import held_out_sum
 from ..models.held_out import held_out_gain, trace_held_out
 from .on_models import copies_of_a_column
 from .question import Question

@@ -9,11 +9,10 @@ from ..core.trace import Model
 from ..draw.colours import chip
 from ..draw.markup import html, tag, together
 from ..draw.plots import Plot, padded
-from ..draw.prediction import prediction_sum
 from ..draw.sums import worked
 from ..draw.text import cells, joined, num, shortened, signed
 from ..draw.tree import still_tree
-from ..draw.working import sum_line, working_box
+from ..draw.working import prediction_sum, sum_line, working_box
 from .inputs import chosen
 from .reveal import answer, question
 from .scene import Control, Scene

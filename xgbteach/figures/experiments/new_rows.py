@@ -13,13 +13,12 @@ from ...core.nodes import Node
 from ...core.objectives import LOGISTIC, Objective
 from ...core.trace import Model, members_of
 from ...draw.dots import spread
-from ...draw.held_out import held_out_sum
 from ...draw.markup import html, tag, together
 from ...draw.plots import Plot, Span, feature_title, padded
 from ...draw.scale import Scale
 from ...draw.sums import worked
 from ...draw.text import signed
-from ...draw.working import split_name, sum_line, verdict, working_box
+from ...draw.working import held_out_sum, split_name, sum_line, verdict, working_box
 from ...models.held_out import HeldOut, trace_held_out
 from ..inputs import chosen
 from ..reveal import covered, question

@@ -10,9 +10,8 @@ from ...core.example import Example
 from ...draw.colours import tint
 from ...draw.markup import tag, together
 from ...draw.plots import Plot, padded
-from ...draw.prediction import prediction_sum
 from ...draw.text import cells, num, shortened, signed
-from ...draw.working import working_box
+from ...draw.working import prediction_sum, working_box
 from ..reveal import question
 from ..scene import Control, Scene
 from .measures import SHAP, margins, shap_values

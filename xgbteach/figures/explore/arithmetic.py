@@ -8,13 +8,20 @@ from markupsafe import Markup
 
 from ...core.formulas import Sums, cancelled
 from ...core.nodes import Node
-from ...draw.held_out import held_out_sum
 from ...draw.markup import Content, html, tag, together
 from ...draw.node_words import yes_is_left
 from ...draw.rows import table
 from ...draw.sums import worked
 from ...draw.text import num, nums
-from ...draw.working import checked_sum, gain_sum, leaf_sum, stored_number, sum_line, tick
+from ...draw.working import (
+    checked_sum,
+    gain_sum,
+    held_out_sum,
+    leaf_sum,
+    stored_number,
+    sum_line,
+    tick,
+)
 from ...models.equations import SIGNS
 from . import reasons
 from .path import path

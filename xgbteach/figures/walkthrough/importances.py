@@ -107,7 +107,7 @@ def _split_lists(tree: Tree, metric: Metric, values: np.ndarray | None) -> Marku
         result = UNKNOWN
         if values is not None:
             star = STAR if feature in leading(values) else None
-            worked = metric_sum(metric, terms_of(metric, splits, feature))
+            worked = metric_sum(metric, terms_of(metric, splits, feature), float(values[feature]))
             result = tag("b", star, worked) + bar(values[feature], values.max())
         line = [
             tag("p", chip(feature, names[feature])),
