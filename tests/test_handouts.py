@@ -39,7 +39,7 @@ def own(tmp_path_factory):
     folder = tmp_path_factory.mktemp("own")
     (folder / "bikes.csv").write_text(re.search("```csv\n(.*?)```", TEACHING, re.S)[1])
     (folder / "a bike.png").write_bytes(b64decode(PNG))
-    lab, question, _ = re.findall("```python\n(.*?)```", TEACHING, re.S)
+    lab, question, *_ = re.findall("```python\n(.*?)```", TEACHING, re.S)
     path = save(
         folder / "my cläss.ipynb",
         prose("# Lesson 7: Bikes <é>\n![A bike](a%20bike.png)\n\n$$\\text{total\\_gain}$$"),
