@@ -21,6 +21,7 @@ from .sampled import sampled_sheets
 from .sheet import Sheet
 
 MOST = 500
+FILES = ["worksheets.html", "answers.html", "answers.csv"]
 
 
 def write_worksheets(
@@ -32,15 +33,13 @@ def write_worksheets(
     force: bool = False,
     keep: Collection[str] = (),
     drop: Collection[str] = (),
-    **reading: Any,
+    **reading: Any,  # the options of `read_table`
 ) -> None:
-    """`reading` holds the options of `read_table`."""
     if not 1 <= count <= MOST or seed < 0:
         raise ValueError(f"--count must be from 1 to {MOST}, and --seed 0 or more.")
     if table is None and (target is not None or keep or drop or reading):
         raise ValueError("The options for a table need one: give --table too.")
-    sheets_page, key_page = output / "worksheets.html", output / "answers.html"
-    key_csv = output / "answers.csv"
+    sheets_page, key_page, key_csv = (output / file for file in FILES)
     source, name, note = f"worksheet {seed}", f"set {seed}", ""
     if table is not None:
         with advice_as_flags():
@@ -58,10 +57,9 @@ def write_worksheets(
         rows, start, note = prepare(rows, target, keep, drop)
         supply = sampled_sheets(rows, start, seed)
     sheets = list(islice(supply, count))
-    if not sheets:
-        raise ValueError(f"XGBoost finds no split in the rows of {table}.")
     if len(sheets) < count:
-        raise ValueError(f"{table} gives only {len(sheets)} different sheets: lower --count.")
+        fault = f"gives only {len(sheets)} different sheets: lower --count"
+        raise ValueError(f"{table} {fault if sheets else 'has no split that XGBoost can find'}.")
     answers = _csv(sheets)
     heads = answers.partition("\n")[0]
     if key_csv.exists() and not force and not key_csv.read_text("utf-8").startswith(f"{heads}\n"):
