@@ -83,7 +83,7 @@ def test_markup_is_made_only_from_templates_typed_in_the_source():
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             called = isinstance(node, ast.Call) and getattr(node.func, "id", "")
             if called in ("html", "tag", "Markup") and node.args:
-                trusted = path.name == "markup.py" or path.parent.name == "export"
+                trusted = path.name == "markup.py" or path.is_relative_to(PACKAGE / "export")
                 assert is_typed_out(node.args[0]) or trusted, (path, node.lineno)
 
 
