@@ -22,10 +22,8 @@ def tree_of(cell: NotebookNode) -> ast.Module:
 def question_cells(cells: Cells) -> set[int]:
     """The numbers of the cells that make a Question, or that show one made earlier."""
     found: set[int] = set()
-    for cell in cells:
+    for cell in [cell for cell in cells if not is_kept(cell)]:
         tree = tree_of(cell)
-        if is_kept(cell):
-            continue
         if any(calls(function, "Question") for function in _functions(tree)):
             raise ValueError(
                 f"cell {cell.number}: a function makes a Question, so its answer cannot be parted "

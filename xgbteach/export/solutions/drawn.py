@@ -11,6 +11,8 @@ FOLDS = "details:not(.xt-frozen *, .selected)"  # an open tab is no secret
 
 def without_secrets(html: str, folds: str = f", {FOLDS}") -> Markup:
     """The very same text, if it holds none."""
+    if not folds and SECRET not in html and INSTEAD not in html:  # as most of a figure's states
+        return Markup(html)
     soup = parsed(html)
     before = str(soup)
     for element in soup.select(f".{SECRET}{folds}"):
@@ -20,11 +22,7 @@ def without_secrets(html: str, folds: str = f", {FOLDS}") -> Markup:
         del element["hidden"]
     for script in soup.select('script[type="application/gzip"]'):
         plan, parts = unpack(script.text)
-        public = [{key: _state(markup) for key, markup in part.items()} for part in parts]
+        public = [{key: without_secrets(own[key], folds="") for key in own} for own in parts]
         if public != parts:
             script.string = pack(plan, public)
     return Markup(html if str(soup) == before else str(soup))
-
-
-def _state(markup: str) -> str:
-    return without_secrets(markup, folds="") if SECRET in markup or INSTEAD in markup else markup
