@@ -38,7 +38,10 @@ def after(lesson):
 
 def at(lesson, cell, **state):
     """A lesson's figure, moved from its opening to a state that its handout holds too."""
-    figure = after(lesson)[cell]["_"]
+    return moved(after(lesson)[cell]["_"], **state)
+
+
+def moved(figure, **state):
     for control in figure.scene.controls:
         if control.name in state and control.coarse:
             assert state[control.name] in [control.value, *control.coarse]

@@ -291,6 +291,9 @@ def test_lesson_3_class_weights_and_calls():
     ):
         same = xt.splits(xgb.train(params, rows, 1)).iloc[0]
         assert (same.cover, same.gain) == pytest.approx((weighted.cover, weighted.gain))
+    rows = xgb.DMatrix(*xt.toy_data(rows=60))
+    models = (xgb.train(params | {"scale_pos_weight": n}, rows, 1) for n in (1, 4))
+    assert len({xt.splits(model).threshold[0] for model in models}) == 2
 
     model, eight, T, target = (cells["eight"][name] for name in ("model", "_", "T", "target"))
     assert [bar.get_width() for bar in cells["plot"]["ax"].patches] == [1, 6]
@@ -422,7 +425,8 @@ def test_lesson_5_late_trees_and_blanks():
     assert leaves.tolist() == [1, 1, 2, 2, 1, 1]
     only_blanks = xgb.DMatrix(np.array([[1], [1], [np.nan], [np.nan]]), [0, 0, 9, 9])
     assert xgb.train({}, only_blanks, 1).get_score() == {"f0": 1}
-    assert "new rows" in text("05", "own")
+    assert "new rows" in text("05", "own") and "In doubt" in text("05", "own")
+    assert (last["penguins"].species != last["penguins"].species.shift()).sum() == 3
     assert_prose("05", [])
 
 

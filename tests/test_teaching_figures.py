@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
-from course import LESSONS, after, at, number, read
+from course import LESSONS, moved, number, read, run_cell
 from figure_page import page_of
 from helpers import soup
 from playwright.sync_api import expect
@@ -21,7 +21,7 @@ ASK = "Show the answer"
 # For each figure: words of its answer, and the move or the button that leads there.
 ANSWERS = {
     ("01", "lab"): ("unused", {"max_depth": 1}),
-    ("01", "what-if"): ("unused", 'button[aria-label*="row 3" i]'),
+    ("01", "what-if"): ("no longer used", 'button[aria-label*="label of row 3"]'),
     ("01", "flats"): ("4,150 + 2,253", '[data-pick="f2.total_gain"]'),
     ("02", "one-row"): ("best step 0.5", {"step": 0.5}),
     ("02", "bowl"): ("0.273", ASK),
@@ -37,10 +37,11 @@ ANSWERS = {
     ("04", "seeds"): ("of the 20 runs", ASK),
     ("04", "copy"): ("unused", ASK),
     ("04", "cough"): ("2,500", {"bonus": 10}),
-    ("05", "explore"): ("15.531", 'button[aria-label*="total_gain of sex"]'),
+    ("05", "explore"): ("15.531", 'button:has([title="sex"])'),
     ("06", "new-rows"): ("14,625", ASK),
     ("06", "rounds"): ("−253", {"rounds": 100}),
 }
+NEEDS = {"what-if": ["rows"], "explore": ["setup", "split", "fit"]}  # cells to run first
 # All that a reader can see, or that a screen reader would say.
 SHOWN = """(figure) => [...figure.querySelectorAll(".xt-parts *")]
   .filter((el) => el.checkVisibility({ visibilityProperty: true }))
@@ -66,7 +67,7 @@ def test_every_figure_that_a_lesson_asks_about_is_listed():
     asked = set()
     for lesson in LESSONS:
         for cell, following in pairwise(read(lesson).cells):
-            is_figure = hasattr(after(lesson).get(cell.id, {}).get("_"), "controls")
+            is_figure = cell.cell_type == "code" and "reveal" not in cell.metadata.get("tags", [])
             if is_figure and "<details>" in following.source.split("\n#")[0]:
                 asked.add((lesson, cell.id))
     assert asked == set(ANSWERS)
@@ -77,7 +78,9 @@ def test_the_answer_is_absent_until_the_learner_gets_there(offline, tmp_path, le
     words, way = ANSWERS[lesson, cell]
     move = way if isinstance(way, dict) else {}
     stops = {name: [value] for name, value in move.items()}
-    figure = on_a_page(offline, tmp_path / "page.html", at(lesson, cell, **move), **stops)
+    sources, scope = {own.id: own.source for own in read(lesson).cells}, {"xt": xt}
+    *_, live = (run_cell(sources[name], scope) for name in [*NEEDS.get(cell, []), cell])
+    figure = on_a_page(offline, tmp_path / "page.html", moved(live, **move), **stops)
     assert words not in figure.evaluate(SHOWN)
 
     if way == ASK:

@@ -112,7 +112,7 @@ def _gain_plot(title: str, totals: np.ndarray, rounds: int) -> Markup:
         across="rounds",
         right=114,
     )
-    plot.level(0)
+    plot.level(0, "xt-thin xt-faint")
     _draw_lines(plot, dict(zip(NAMES, totals.T)), list(map(tint, range(len(NAMES)))), rounds)
     return plot.svg(f"{title} by round. The table has its values now.")
 
