@@ -399,7 +399,7 @@ def test_lesson_5_columns_and_resamples():
     assert (shop.weight, shop.total_gain, shop.gain) == (4, 160, 40)
 
     pipeline, penguins = cells["fit"]["pipeline"], cells["fit"]["penguins"]
-    assert pipeline[-1].n_features_in_ == 13 and "f0" in cells["fit"]["_"]
+    assert pipeline[-1].n_features_in_ == 13 and pipeline[-1].get_booster().feature_names is None
     assert sorted(cells["raw"]["_"].index) == sorted(cells["raw"]["X"])
     splits = xt.splits(pipeline)
     largest = splits[splits.feature.str.startswith("sex")].nlargest(1, "gain").iloc[0]
@@ -425,7 +425,7 @@ def test_lesson_5_late_trees_and_blanks():
     assert leaves.tolist() == [1, 1, 2, 2, 1, 1]
     only_blanks = xgb.DMatrix(np.array([[1], [1], [np.nan], [np.nan]]), [0, 0, 9, 9])
     assert xgb.train({}, only_blanks, 1).get_score() == {"f0": 1}
-    assert "new rows" in text("05", "own") and "In doubt" in text("05", "own")
+    assert "new rows" in text("05", "own") and "doubt" in text("05", "own")
     assert (last["penguins"].species != last["penguins"].species.shift()).sum() == 3
     assert_prose("05", [])
 

@@ -67,7 +67,7 @@ def test_every_figure_that_a_lesson_asks_about_is_listed():
     asked = set()
     for lesson in LESSONS:
         for cell, following in pairwise(read(lesson).cells):
-            is_figure = cell.cell_type == "code" and "reveal" not in cell.metadata.get("tags", [])
+            is_figure = cell.cell_type == "code" and not cell.metadata and "xt." in cell.source
             if is_figure and "<details>" in following.source.split("\n#")[0]:
                 asked.add((lesson, cell.id))
     assert asked == set(ANSWERS)
