@@ -104,6 +104,11 @@ def test_a_removed_split_returns_once_the_settings_named_are_put_back(seeds=rang
     assert blamed == set(SLIDERS)
 
 
+def test_with_no_setting_moved_every_split_stays_even_one_with_an_empty_side():
+    model = Model(random_example(1167))  # blanks, and values that are neighbours in float32
+    assert {"stays" in fate for fate in fates(model.tree(), model)} == {True}
+
+
 @pytest.mark.parametrize(("weight", "removed"), [(3, 2), (6, 3)])
 def test_a_cut_that_min_child_weight_forbids_is_not_blamed_on_lambda(weight, removed):
     figure = xt.regularise()

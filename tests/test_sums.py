@@ -35,7 +35,7 @@ def calculated(text):
     keys = re.sub(r"[\d.]+(e[+-]\d+)?", r"D('\g<0>')", text.replace("½", "0.5").translate(KEYS))
     try:
         return eval(keys, {"D": Decimal})
-    except SyntaxError:
+    except (SyntaxError, ArithmeticError):
         return None
 
 

@@ -50,7 +50,8 @@ def _evidence(split: Node, usual: Tree, tree: Tree, blamed: list[str]) -> tuple[
         return "min_child_weight", f"one side has cover {num(min(cut.left.H, cut.right.H))}"
     if "reg_lambda" in blamed and cut.gain <= least_gain():
         return "reg_lambda", f"its gain falls to {num(cut.gain)}"
-    node = _same_rows(split, usual, tree)
+    rows = usual.members[split.id].tolist()
+    node = next((n for n in tree.root.walk() if tree.members[n.id].tolist() == rows), None)
     if node and node.children:
         return blamed[0], "another cut now wins its rows"
     if "gamma" in blamed and cut.gain < tree.settings.gamma:
@@ -62,12 +63,8 @@ def _evidence(split: Node, usual: Tree, tree: Tree, blamed: list[str]) -> tuple[
     return blamed[0], "its rows now end in a leaf"
 
 
-def _same_rows(node: Node, usual: Tree, tree: Tree) -> Node | None:
-    """The node of `tree` that holds the rows of one of the `usual` nodes."""
-    rows = usual.members[node.id].tolist()
-    return next((n for n in tree.root.walk() if tree.members[n.id].tolist() == rows), None)
-
-
 def _same_split(split: Node, usual: Tree, tree: Tree) -> Node | None:
-    node, left = (_same_rows(own, usual, tree) for own in (split, split.children[0]))
-    return node if node and node.feature == split.feature and left in node.children else None
+    """The split of `tree` that parts the same rows by the same feature as a `usual` one."""
+    sides = {tuple(usual.members[side.id]) for side in split.children}
+    same = (n for n in tree.root.splits() if n.feature == split.feature)
+    return next((n for n in same if {tuple(tree.members[c.id]) for c in n.children} == sides), None)

@@ -4,9 +4,10 @@ import numpy as np
 from markupsafe import Markup
 
 from ...core.example import Example
-from ...core.metrics import METRICS, Scores, stored_scores
+from ...core.metrics import Scores, stored_scores
 from ...core.trace import Model, Tree
 from ...draw.markup import html, isolated
+from ...draw.scatter import Scatter
 from ...draw.text import cells
 from ..what_if import effect
 from . import pictures
@@ -17,14 +18,18 @@ from .importances import five_answers
 def what_if(tree: Tree, scores: Scores) -> Step:
     example, depth = tree.example, tree.settings.max_depth
     others = [_with_other_label(example, row) for row in range(len(example))]
-    moves = [_difference(scores, stored_scores(other.train(depth))) for other in others]
-    row = int(np.argmax(moves))
+    trained = (stored_scores(other.train(depth)) for other in others)
+    moves = [abs(_shares(after) - _shares(scores)).sum() for after in trained]
+    row = int(np.argmax(np.round(moves, 4)))  # so that rounding decides no tie
     model = Model(others[row], max_depth=depth)
     new_tree, new_scores = model.tree(), model.scores()
 
     def stage(shown: Tree, now: Scores) -> list[Markup]:
-        plot = pictures.plot_with_ring(shown, pictures.axes(tree.root, new_tree.root), row)
-        return [plot, pictures.whole(shown, room=380), five_answers(example.names, now, scores)]
+        plot = Scatter(shown, pictures.axes(tree.root, new_tree.root))
+        plot.add_regions(shown.root, shown.root.splits())
+        plot.add_points(range(len(example)), ringed=row)
+        leaders = five_answers(example.names, now, before=scores)
+        return [plot.svg(), pictures.whole(shown, room=380), leaders]
 
     old, new = (isolated(cells(rows.label)[row]) for rows in (example, others[row]))
     return Step(
@@ -53,11 +58,6 @@ def _with_other_label(example: Example, row: int) -> Example:
     return example.changed(row, example.label_place, other)
 
 
-def _difference(before: Scores, after: Scores) -> float:
-    """How far the features' shares of each metric have moved, in all."""
-
-    def shares(values: np.ndarray) -> np.ndarray:
-        return values / (values.sum() or 1)
-
-    moved = sum(abs(shares(after[metric]) - shares(before[metric])).sum() for metric in METRICS)
-    return round(float(moved), 4)  # so that rounding decides no tie
+def _shares(scores: Scores) -> np.ndarray:
+    """Each feature's share of each metric."""
+    return np.array([values / (values.sum() or 1) for values in scores.values()])

@@ -13,7 +13,7 @@ from ...draw.markup import Content, html, tag
 from ...draw.rows import g_and_h
 from ...draw.sums import added_up
 from ...draw.text import count, num
-from ...draw.working import gain_sum, gain_sums, penalty_text, split_name, sum_line
+from ...draw.working import gain_sum, gain_sums, penalty_text, split_name, sum_line, sums_text
 from ..stopping import all_leaves, leaf_reasons, no_split_note
 from . import pictures
 from .deck import Step
@@ -77,7 +77,7 @@ def sums(tree: Tree) -> Step:
             what, g = "all bars up, and all down", [sum(np.maximum(g, 0)), sum(np.minimum(g, 0))]
         terms = added_up(g[0], g[1:], node.G).left
         G, H = (num(value) if revealed else UNKNOWN for value in (node.G, node.H))
-        return [html("<small>{}:<br/>{}</small>", what, terms), _sums_line(G, H)]
+        return [html("<small>{}:<br/>{}</small>", what, terms), html("G = {}, H = {}", G, H)]
 
     return Step(
         TOPIC,
@@ -97,18 +97,14 @@ def sums(tree: Tree) -> Step:
     )
 
 
-def _sums_line(G: Content, H: Content) -> Markup:
-    return html("<b>G</b> = {}, <b>H</b> = {}", G, H)
-
-
 def scores(tree: Tree) -> Step:
     settings, nodes = tree.settings, [*tree.root.children, tree.root]
     own, gain = gain_sums([node.sums for node in nodes], settings)
 
-    def lines(node: Node, revealed: bool) -> list[Markup]:
+    def lines(node: Node, revealed: bool) -> list[Content]:
         line = own[nodes.index(node)]
         result = html("{} <b>{}</b>", line.sign, line.result) if revealed else ["= ", UNKNOWN]
-        return [_sums_line(num(node.G), num(node.H)), html("{} <span>{}</span>", line.left, result)]
+        return [sums_text(node.sums), html("{} <span>{}</span>", line.left, result)]
 
     return Step(
         TOPIC,
@@ -119,10 +115,7 @@ def scores(tree: Tree) -> Step:
         ),
         pictures.groups(tree, lambda node: lines(node, False)),
         pictures.groups(tree, lambda node: lines(node, True), signs=True),
-        sum_line(
-            html("<span>Apart. The difference is the split's <b>gain</b>:</span>"),
-            tag("span", gain.markup()),
-        ),
+        sum_line(html("<span>Apart. The difference is the <b>gain</b>: {}</span>", gain.markup())),
         "The square makes errors of either sign count. λ is reg_lambda: it makes a small group "
         "count less. Lesson 2 shows why the similarity score has this form.",
     )

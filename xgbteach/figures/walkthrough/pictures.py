@@ -58,13 +58,6 @@ def plot(tree: Tree, node: Node, made: Sequence[Node], lit: bool = False) -> Mar
     return picture.svg()
 
 
-def plot_with_ring(tree: Tree, features: tuple[int, int], row: int) -> Markup:
-    picture = Scatter(tree, features)
-    picture.add_regions(tree.root, tree.root.splits())
-    picture.add_points(range(len(tree.example)), ringed=row)
-    return picture.svg()
-
-
 def growing(
     tree: Tree, made: Sequence[Node], lit: Node | None = None, gains: bool = True
 ) -> Markup:
@@ -97,7 +90,7 @@ def whole(tree: Tree, room: int = 900) -> Markup:
     return tree_svg(boxes, action=None, blanks=tree.example.features_with_blanks)
 
 
-def groups(tree: Tree, lines: Callable[[Node], Sequence[Markup]], signs: bool = False) -> Markup:
+def groups(tree: Tree, lines: Callable[[Node], Sequence[Content]], signs: bool = False) -> Markup:
     """The two sides of the first split, and all its rows: their errors, over `lines` of text."""
     left, right = tree.root.children
     top, span = max(tree.g.max(), 0), np.ptp([0, *tree.g])
