@@ -27,6 +27,11 @@ def walks(rng, spelling=None):
     return table.assign(month=SPELLINGS[spelling]) if spelling else table
 
 
+def walks_to_classes(rng):
+    table = walks(rng)
+    return table.assign(y=table.y > table.y.median())
+
+
 def panel(rng, by="shop"):
     """Four unrelated random walks for each of 12 shops."""
     table = columns(rng.normal(size=(12, 20, 4)).cumsum(axis=1))
@@ -70,6 +75,7 @@ WITHOUT_EFFECT = {
     "Independent rows": partial(trial, effect=0),
     "Random walks, no date": walks,
     **{f"Random walks, months as {kind}": partial(walks, spelling=kind) for kind in SPELLINGS},
+    "Random walks, a yes/no target": walks_to_classes,
     "Panel, shop by shop": panel,
     "Panel, month by month": partial(panel, by="month"),
     "Ten rows a mouse": grouped,

@@ -38,17 +38,17 @@ def gather_evidence(
     folds = at_random(groups[rows])
     tried = [CrossValidation(features, target, folds, params, rounds) for params in candidates]
     shuffled = min(tried, key=lambda validation: validation.losses.mean())
-    rises, found = shuffled.permutation()
+    found = shuffled.helping()
 
     # A column that only rises or falls says where in the file a row is, so it is made constant.
     trends = [is_sorted(column) for column in features.X.T]
     level = replace(features, X=np.where(trends, np.float32(0), features.X))
-    helps, stretches = found, {}
+    stretches = {}
     for step in [] if shuffle else sorted(_steps(features.X[:, found], target)):
         folds = in_stretches(y, is_sorted(y), step)
         stretches[step] = CrossValidation(level, target, folds, shuffled.params, rounds)
-        more, confirmed = stretches[step].permutation()
-        rises, helps = np.minimum(rises, more), [column for column in helps if column in confirmed]
+    rises = np.min([validation.rises() for validation in [shuffled, *stretches.values()]], axis=0)
+    helps = [c for c in found if all(each.confirms(c, len(found)) for each in stretches.values())]
     in_doubt = [column for column in found if column not in helps]
     return Evidence(shuffled, stretches, rises, sorted(helps, key=lambda c: -rises[c]), in_doubt)
 

@@ -1,10 +1,12 @@
 """Models trained on each fold, and what their held-out rows say: when to stop, and what helps."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import xgboost as xgb
 from scipy.special import stdtr
+from scipy.stats import wilcoxon
 
 from ..core.metrics import stored_scores
 from ..models.scores import best_placed
@@ -48,21 +50,34 @@ class CrossValidation:
         self.boosters = [booster[: self.rounds] for booster in boosters]
         self.blind = target.losses(target.blind_guess(), self.rows)
 
-    def permutation(self) -> tuple[np.ndarray, list[int]]:
-        """Each column's rise in loss when shuffled, and those beyond luck, the largest first."""
-        rises, luck = np.full(self.X.shape[1], np.nan), {}
-        for column in best_placed(stored_scores(self.boosters[0]), SHUFFLED_COLUMNS).tolist():
-            change = self._changes(column)
-            rises[column] = change.mean()
-            luck[column] = self._luck(change) * len(rises)  # each column is one more chance
-        ranked = sorted(luck, key=lambda column: -rises[column])
+    @cached_property
+    def changes(self) -> dict[int, np.ndarray]:
+        """For the best-placed columns, how far each row's loss rises when that one is shuffled."""
+        columns = best_placed(stored_scores(self.boosters[0]), SHUFFLED_COLUMNS)
+        return {column: self._changes(column) for column in columns.tolist()}
+
+    def rises(self) -> np.ndarray:
+        columns = range(self.X.shape[1])
+        return np.array([np.mean(self.changes.get(column, np.nan)) for column in columns])
+
+    def helping(self) -> list[int]:
+        """The columns whose rise is beyond luck, the largest first. Each is one more chance."""
+        luck = {c: self._luck(change) * self.X.shape[1] for c, change in self.changes.items()}
+        ranked = sorted(luck, key=lambda column: -self.changes[column].mean())
         limits = dict.fromkeys(ranked, LUCK_OF_OTHERS)
         if self._luck(self.blind - self.losses) < LUCK_OF_MODEL:
             limits[ranked[0]] = LUCK_OF_LEADER  # the model beats a blind guess, so something helps
-        return rises, [column for column in ranked if luck[column] < limits[column]]
+        return [column for column in ranked if luck[column] < limits[column]]
+
+    def confirms(self, column: int, chances: int) -> bool:
+        """A test by ranks, because a few stretches often hold most of the loss."""
+        sums = np.bincount(self.groups[self.rows], self.changes.get(column, 0 * self.losses))
+        return (
+            sums.sum() > 0 and wilcoxon(sums, alternative="greater")[1] * chances < LUCK_OF_OTHERS
+        )
 
     def _changes(self, column: int) -> np.ndarray:
-        """How far each held-out row's loss rises when it gets the values of others in its fold."""
+        """Each held-out row gets the values of others in its own fold."""
         rng = np.random.default_rng(column)
         times = int(np.clip(SHUFFLED_ROWS // len(self.rows), 1, 10))
         shuffled = []
