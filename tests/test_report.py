@@ -56,7 +56,7 @@ def test_a_first_row_of_data_stays_off_the_page(report, capsys):
     table.insert(0, "person", [f"private{n}" for n in range(60)])
     page = report(table, "--rounds", "2", header=False)
     assert "private" not in page and "column 1 (text that seldom repeats)" in page
-    assert "give --header" in page and "give --header" in capsys.readouterr().out
+    assert "--header" in page and "give --header" in capsys.readouterr().out
 
 
 def decided_by(column, labels):
@@ -114,7 +114,7 @@ def test_hiding_never_changes_the_model_and_a_notebook_hides_only_on_request(tmp
 def test_advice_works_where_it_is_given(report, tmp_path, capsys):
     table = planted().assign(batch=np.arange(200) // 10)
     table["y"] += table.batch / 2
-    page = report(table, "--target", "y", "--rounds", "20")
+    page = BeautifulSoup(report(table, "--target", "y", "--rounds", "20"), "html.parser").text
     doubt = capsys.readouterr().out.splitlines()[1]
     assert doubt.startswith("In doubt: batch.") and doubt in page
     assert "--shuffle" in doubt and "--group" in doubt

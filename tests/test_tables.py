@@ -98,7 +98,7 @@ def test_workbooks_and_parquet(tmp_path):
 
 def test_a_workbook_gives_its_visible_sheet_and_durations_as_seconds(tmp_path):
     book = Workbook()
-    laps = [timedelta(minutes=2), None, timedelta(hours=30), timedelta(0)]
+    laps = [timedelta(minutes=2), "-", timedelta(hours=30), timedelta(0)]
     for row in [("runner", "lap"), *zip("abcd", laps)]:
         book.active.append(row)
     hidden = book.create_sheet("lookup")
@@ -266,8 +266,8 @@ SAID = {  # a file, its cells, and a word of the warning
     "Sum and Average": (SHOPS + "Sum,,90\nAverage,4,30\n", SHOP_CELLS, "totals"),
     "Average": (SHOPS + "Average,4,30\n", SHOP_CELLS, "totals"),
     "a firm called Total": (
-        "a,x\nBP,5\nEni,2\nTotal,4\n",
-        {"a": ["BP", "Eni", "Total"], "x": [5, 2, 4]},
+        "a,x\nBP,5\nEni,3\nTotal,4\n",
+        {"a": ["BP", "Eni", "Total"], "x": [5, 3, 4]},
         "kept",
     ),
     "a film called Total Recall": (
@@ -377,6 +377,7 @@ def test_a_column_of_codes_becomes_text_with_a_warning(saved):
     assert table.a.dtype == "category"
 
 
+@pytest.mark.filterwarnings("ignore:The last row")
 @pytest.mark.parametrize(
     ("content", "name", "message"),
     [

@@ -1,5 +1,6 @@
 """`explore` for a file: a saved model as it is, or a table with a model trained on it."""
 
+import re
 import warnings
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
@@ -12,7 +13,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from ..core.metrics import stored_scores
-from ..draw.markup import tag
+from ..draw.markup import Content, tag
 from ..models.files import refuse_dump
 from ..models.load import MODEL_SUFFIXES
 from ..tables.columns import find_columns, find_target, is_text
@@ -52,7 +53,7 @@ class Findings:
         return [f"{heading}: {self.facts[heading]}." for heading in headings] + self.remarks
 
     def lead(self) -> Markup:
-        lines = [tag("p", line, class_="xt-note") for line in self.summary()]
+        lines = [tag("p", _marked(line), class_="xt-note") for line in self.summary()]
         return tag("div", tag("p", self.verdict, class_="xt-verdict"), lines)
 
     def account(self) -> Markup:
@@ -60,6 +61,14 @@ class Findings:
         return tag(
             "dl", [[tag("dt", h), tag("dd", self.facts[h])] for h in rest], class_="xt-facts"
         )
+
+
+def _marked(line: str) -> list[Content]:
+    """A fact's heading in bold, and each flag kept on one line."""
+    heading = next((f"{h}:" for h in UP_FRONT if line.startswith(f"{h}:")), "")
+    parts: list[Content] = [*re.split(r"(--[\w-]+)", line.removeprefix(heading))]
+    parts[1::2] = [tag("span", flag, style="white-space:nowrap") for flag in parts[1::2]]
+    return [tag("b", heading), *parts]
 
 
 def explore_file(path: str | PathLike[str], target: str | None = None, **options: Any) -> Scene:

@@ -30,7 +30,7 @@ def facts(fitted: Fitted, target: str, classes: list[Any], rows: int) -> dict[st
         "Quality": f"predicting {target}, {_quality(fitted)}",
         "Probability": f"that {target} is {classes[1]!r}" if len(classes) == 2 else "",
         "Set aside": "; ".join(aside),
-        "Target": f"{target} ({option('target')} picks another)",
+        "Target": f"{target} ({option('target', 'COLUMN')} picks another)",
         "Task": f"{task} ({option('task')} picks the other)",
         "Categories": _names(fitted, list(features.labels)),
         "Dates": _names(fitted, features.dates),
@@ -53,7 +53,7 @@ def _doubt(fitted: Fitted) -> str:
         f"{_names(fitted, fitted.evidence.in_doubt)}. Each helps among shuffled rows but not on "
         "whole stretches of the file, so it may only tell where a row lies. "
         f"Give {option('shuffle', True)} if the order means nothing, "
-        f"or {option('group')} if a column says which rows belong together"
+        f"or {option('group', 'COLUMN')} if a column says which rows belong together"
     )
 
 

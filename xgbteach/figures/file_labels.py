@@ -52,9 +52,11 @@ class Disguise:
     def facts(self) -> dict[str, str]:
         facts = {}
         if self.shown and self.is_page:
-            facts["Labels shown"] = f"{', '.join(self.shown)} ({option('hide')} numbers them)"
+            facts["Labels shown"] = (
+                f"{', '.join(self.shown)} ({option('hide', 'COLUMN')} numbers them)"
+            )
         if self.numbered:
             unasked = set(self.numbered) - set(self.hide)
-            advice = f" ({option('keep')} shows them)" if unasked else ""
+            advice = f" ({option('keep', 'COLUMN')} shows them)" if unasked else ""
             facts["Labels numbered"] = ", ".join(self.numbered) + advice
         return facts

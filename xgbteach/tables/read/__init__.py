@@ -44,7 +44,7 @@ def read_table(
         raise ValueError(f"{path.name} is a pickle, which can run code and is never opened.")
     read_cells = READERS.get(path.suffix.lower(), read_text)
     try:
-        return typed_without_totals(read_cells(path, reading), reading)
+        return typed_without_totals(read_cells(path, reading), reading).reset_index(drop=True)
     except NOT_A_TABLE as error:
         raise ValueError(f"{path.name} cannot be read as a table: {_in_brief(error)}") from None
     except UnicodeError:

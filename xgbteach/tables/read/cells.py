@@ -1,5 +1,7 @@
 """From columns of text to numbers, dates and categories. Each distinct cell is read once."""
 
+from datetime import timedelta
+
 import pandas as pd
 
 from ..columns import find_columns, is_text
@@ -15,17 +17,26 @@ STRAYS = 10  # a column of numbers with more kinds of text than this is a column
 
 def typed(cells: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     """The index of `cells` counts the file's rows from 0, for messages."""
-    as_text, columns = find_columns(cells, reading.text), dict(cells.infer_objects().items())
-    for name, column in columns.items():
-        if name in as_text or (column.dtype.kind in "OU" and not is_text(column)):
-            columns[name] = _converted(column, name in as_text, reading)
-        elif column.dtype.kind == "m":
-            reading.notes.append(f"The durations in {name!r} are read as seconds.")
-            columns[name] = column.dt.total_seconds()
-    table = pd.DataFrame(columns).dropna(how="all").reset_index(drop=True)
+    as_text, columns = find_columns(cells, reading.text), {}
+    for name, column in cells.items():
+        if column.dtype == object or column.dtype.kind == "m":
+            column = _in_seconds(column.astype(object), reading).infer_objects()
+        is_unread = column.dtype.kind in "OU" and not is_text(column)
+        columns[name] = (
+            _converted(column, name in as_text, reading) if is_unread or name in as_text else column
+        )
+    table = pd.DataFrame(columns).dropna(how="all")
     if table.empty:
         raise ValueError("The table has no rows of data.")
     return table.astype({name: "int64" for name, column in table.items() if _is_whole(column)})
+
+
+def _in_seconds(cells: pd.Series, reading: Reading) -> pd.Series:
+    if not any(isinstance(cell, timedelta) for cell in cells):
+        return cells
+    reading.notes.append(f"The durations in {cells.name!r} are read as seconds.")
+    seconds = cells.dropna().map(lambda c: c.total_seconds() if isinstance(c, timedelta) else c)
+    return seconds.reindex(cells.index)
 
 
 def _is_whole(column: pd.Series) -> bool:

@@ -10,7 +10,8 @@ from .cells import typed
 from .looks import is_gap, is_value
 from .reading import GLANCE, Reading
 
-TOTAL = re.compile(r" *(grand |sub)?(totals?|sum|summe|gesamt|average|avg|mean)\b", re.IGNORECASE)
+TOTAL = re.compile(r" *(grand |sub)?(totals?|sum|summe|gesamt)\b", re.IGNORECASE)
+MEAN = re.compile(r" *(average|avg|mean)\b", re.IGNORECASE)
 NOTE = re.compile(r"[*©`]|# |(source|note)s?:", re.IGNORECASE)
 
 
@@ -31,17 +32,23 @@ def without_notes(cells: pd.DataFrame, reading: Reading) -> pd.DataFrame:
 def typed_without_totals(cells: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     """Last rows go only if they are labelled as totals, and are. A word that recurs is a grade."""
     cells = cells.dropna(how="all")
-    unlabelled, first = cells.copy(), len(cells)
+    unlabelled, labels = cells.copy(), {}
     for row in reversed(range(len(cells))[2:][-5:]):
-        places = [at for at, cell in enumerate(cells.iloc[row]) if TOTAL.match(str(cell))]
-        if not places or cells.iloc[:row, places[0]].isin([cells.iloc[row, places[0]]]).any():
+        words = [str(cell) for cell in cells.iloc[row]]
+        places = [at for at, word in enumerate(words) if TOTAL.match(word) or MEAN.match(word)]
+        if not places or cells.iloc[:row, places[0]].isin([words[places[0]]]).any():
             break
-        unlabelled.iloc[row, places[0]], first = None, row  # the word may stand among numbers
+        labels[row] = words[places[0]]
+        unlabelled.iloc[row, places[0]] = None  # the word may stand among numbers
 
-    if first < len(cells):
+    if labels:
         numbers = typed(unlabelled, replace(reading, notes=[])).select_dtypes("number")
-        for end in range(first, len(numbers)):
-            if all(_is_total(row.dropna(), numbers[:end]) for _, row in numbers[end:].iterrows()):
+        numbers = numbers.reindex(cells.index)
+        for end in sorted(labels):
+            last = range(end, len(cells))
+            if all(
+                _is_as_labelled(labels[r], numbers.iloc[r].dropna(), numbers[:end]) for r in last
+            ):
                 reading.notes.append("The totals at the end of the table are left out.")
                 return typed(cells[:end], reading)
         reading.notes.append("The last row is named like a total but is none, so it is kept.")
@@ -52,12 +59,13 @@ def typed_without_totals(cells: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     return table
 
 
-def _is_total(row: pd.Series, above: pd.DataFrame) -> bool:
-    """Whether one of its numbers is a sum, or most are means, rounded as they are written."""
+def _is_as_labelled(label: str, row: pd.Series, above: pd.DataFrame) -> bool:
+    """A total needs one sum. In a mean, most numbers are means, rounded as they are written."""
+    if TOTAL.match(label):
+        return bool(_sums(row, above).any())
     decimals = np.array([len(np.format_float_positional(n).split(".")[1]) for n in row * 1.0])
     rounding = np.minimum(0.5 / 10.0**decimals, 0.05 * row.abs()) + 1e-9 * row.abs()
-    means = (above[row.index].mean() - row).abs() <= rounding
-    return bool(_sums(row, above).any() or means.mean() > 0.5)
+    return bool(((above[row.index].mean() - row).abs() <= rounding).sum() > len(row) / 2)
 
 
 def _sums(row: pd.Series, above: pd.DataFrame) -> pd.Series:
