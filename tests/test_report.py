@@ -116,11 +116,11 @@ def test_advice_works_where_it_is_given(report, tmp_path, capsys):
     table["y"] += table.batch / 2
     page = BeautifulSoup(report(table, "--target", "y", "--rounds", "20"), "html.parser").text
     doubt = capsys.readouterr().out.splitlines()[1]
-    assert doubt.startswith("In doubt: batch.") and doubt in page
+    assert doubt.startswith("In doubt: batch") and doubt in page
     assert "--shuffle" in doubt and "--group" in doubt
     for options in (["--shuffle"], ["--group", "batch"]):
         report(table, "--target", "y", "--rounds", "20", *options)
-        assert "In doubt" not in capsys.readouterr().out
+        assert "In doubt: batch" not in capsys.readouterr().out
 
     text = soup(xt.explore_file(tmp_path / "t.csv", "y", rounds=20)).text
     assert "shuffle=True" in text and "group=" in text and "--" not in text

@@ -48,6 +48,8 @@ def gather_evidence(
         folds = in_stretches(y, is_sorted(y), step)
         stretches[step] = CrossValidation(level, target, folds, shuffled.params, rounds)
     rises = np.min([validation.rises() for validation in [shuffled, *stretches.values()]], axis=0)
+    if stretches:
+        rises[trends] = np.nan
     helps = [c for c in found if all(each.confirms(c, len(found)) for each in stretches.values())]
     in_doubt = [column for column in found if column not in helps]
     return Evidence(shuffled, stretches, rises, sorted(helps, key=lambda c: -rises[c]), in_doubt)
