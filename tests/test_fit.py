@@ -78,7 +78,7 @@ def test_names_and_labels_do_not_change_the_evidence(seed):
         respelled = respelled[[*respelled.columns.drop("y"), "y"]]
         names = [rng.choice([str.upper, str.title])(name) for name in rng.permutation(NAMES)[:7]]
         found = fit(respelled.set_axis(names, axis=1), rounds=8).evidence
-        return found.helps, found.in_doubt, found.rises.tolist()
+        return found.helps, found.in_doubt, found.rises.tobytes()
 
     first = evidence()
     assert first == evidence() and (first[0] or first[1])

@@ -56,7 +56,7 @@ def tied_rows(
     shared = {f"rows with the same {n}": c for n, c in ids.items() if c.nunique() < c.count()}
     for words, values in (shared | _repeats(X)).items():
         joined = _joined(groups, values)
-        if np.bincount(joined).max() > max(len(X) / 4, np.bincount(groups).max()):
+        if np.bincount(joined).max() > max(len(X) // 4, int(np.bincount(groups).max())):
             ties.append(f"{words} are too many to stay on one side")
         else:
             groups = joined
