@@ -54,9 +54,9 @@ def check_leaf(tree, leaf, reason):
             assert gain_without(fewer, tree, leaf) == 0
 
 
-def test_a_leaf_splits_once_all_the_brakes_that_it_names_are_gone(seeds=range(50)):
+def test_a_leaf_splits_once_all_the_brakes_that_it_names_are_gone():
     said = ""
-    for seed in seeds:
+    for seed in range(50):
         example = random_example(seed, max_depth=1 + seed % 3)
         tree = Model(example, num_boost_round=2).tree(seed % 2)
         reasons = leaf_reasons(tree)
@@ -66,8 +66,8 @@ def test_a_leaf_splits_once_all_the_brakes_that_it_names_are_gone(seeds=range(50
     assert all(cause in said for cause in [*BRAKES, "one label", "tells apart", "no cut"])
 
 
-def test_more_depth_grows_the_tree_exactly_when_the_note_says_so(seeds=range(100, 130)):
-    for seed in seeds:
+def test_more_depth_grows_the_tree_exactly_when_the_note_says_so():
+    for seed in range(100, 130):
         example = random_example(seed, max_depth=1 + seed % 5)
         model = Model(example)
         note = growth_note(model, leaf_reasons(model.tree()))
@@ -82,9 +82,9 @@ def partitions(tree):
     ]
 
 
-def test_a_removed_split_returns_once_the_settings_named_are_put_back(seeds=range(200, 225)):
+def test_a_removed_split_returns_once_the_settings_named_are_put_back():
     blamed = set()
-    for seed in seeds:
+    for seed in range(200, 225):
         rng, example = np.random.default_rng(seed), random_example(seed, gamma=0)
         usual = Model(example).tree()
         gains = [split.gain for split in usual.root.splits()] or [1]

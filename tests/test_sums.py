@@ -62,7 +62,9 @@ def gives(left, sign, right):
 
 
 def mixes_notations(text):
-    return bool(re.search(r"\de[+−]", text) and re.search(r"\d,\d{3}|\d{5}(?![\d.]*e)", text))
+    return bool(
+        re.search(r"\de[+−]", text) and re.search(r"\d,\d{3}|(?<![\d.])(\d{4}|0\.00)", text)
+    )
 
 
 def audit(markup):
@@ -131,9 +133,9 @@ def test_a_sum_holds_at_any_size(G, H, sign):
 
 
 @pytest.mark.parametrize("make", OF_ROWS, ids=lambda make: make.__name__)
-def test_every_sum_of_a_figure_of_rows(make, seeds=range(7)):
+def test_every_sum_of_a_figure_of_rows(make):
     pages = list(wander(make(), 0, 2))
-    for seed in seeds:
+    for seed in range(7):  # one for each size of label
         example = random_example(seed + 7 * OF_ROWS.index(make))
         try:
             figure = make(example=example)
@@ -144,18 +146,23 @@ def test_every_sum_of_a_figure_of_rows(make, seeds=range(7)):
     assert_sums_hold(pages)
 
 
-def test_every_sum_of_explore(seeds=range(7)):
+def test_every_sum_of_explore():
     pages = []
-    for seed in seeds:
+    for seed in range(7):
         rng = np.random.default_rng(seed)
         X = pd.DataFrame(rng.normal(size=(200, 3)), columns=list("abc"))
-        y = (X.a + X.b * X.c + rng.normal(size=200)) * 10.0 ** (1.5 * (seed % 7) - 2)
+        y = (X.a + X.b * X.c + rng.normal(size=200)) * 10.0 ** (1.5 * seed - 2)
         model = xgb.XGBRegressor(n_estimators=3, max_depth=3, reg_alpha=seed % 3 // 2, n_jobs=1)
         model.fit(X[:150], y[:150])
         rows = (X[:150], y[:150]) if seed % 2 else ()
         held_out = None if seed % 3 == 2 else (X[150:], y[150:])
         pages += wander(xt.explore(model, *rows, held_out=held_out), seed, 5)
     assert_sums_hold(pages)
+
+
+@pytest.mark.parametrize("make", [xt.weak_signal, xt.copied_column, xt.fever_and_cough])
+def test_every_sum_and_column_of_an_experiment(make):
+    assert audit(make().html)[1] == []
 
 
 def test_every_sum_of_an_exercise():
@@ -166,6 +173,11 @@ def test_a_sum_with_G_over_1000_has_the_digits_that_it_needs():
     table = pd.DataFrame({"x": range(7), "y": [210, 340, 275, 1510, 1790, 1530, 1601]})
     steps = assert_sums_hold([xt.lab(1, example=xt.Example(table, "y")).html])
     assert any("2,284.714² ÷ (3 + 1)" in step for step in steps) and "≈" not in "".join(steps)
+
+
+def test_brackets_keep_a_sign_or_an_exponent_from_being_misread():
+    assert str(worked("{} − {}", -1, -3, result=2)) == "−1 − (−3) = 2"
+    assert str(worked("{}² ÷ {}", 2e-6, 4, result=1e-12)) == "(2e−06)² ÷ 4 = 1e−12"
 
 
 def test_prices_near_770_000_are_written_in_one_notation():

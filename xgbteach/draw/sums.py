@@ -1,6 +1,5 @@
 """Sums that a calculator confirms: one formula is both printed and worked out."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
@@ -39,7 +38,7 @@ def worked(formula: str, *values: float, result: float, notation: Notation | Non
     The `values` get the fewest digits that give `result` as it is printed. Where none do, or
     where whole digits of the result are rounded away, the sign is ≈.
     """
-    calculate, bracketed = _read(formula)
+    calculate, around = _read(formula)
     usual = notation or notation_of([*values, result])
     places, shown = decimals(result, usual.extra), _typed(result, usual.extra)
     used, sign = usual, "≈"
@@ -53,10 +52,7 @@ def worked(formula: str, *values: float, result: float, notation: Notation | Non
             used = Notation(extra, usual.exponents)
             sign = "=" if places >= 0 or found == shown else "≈"
             break
-    numbers = [
-        f"({used.spell(value)})" if value < 0 and brackets else used.spell(value)
-        for value, brackets in zip(values, bracketed, strict=True)
-    ]
+    numbers = map(_bracketed, map(used.spell, values), around, around[1:])
     return Sum(escape(formula).format(*numbers), sign, usual.spell(result), used)
 
 
@@ -71,11 +67,16 @@ def _typed(value: float, extra: int) -> Decimal:
     return Decimal(repr(printed(value, extra)))
 
 
+def _bracketed(number: str, before: str, after: str) -> str:
+    """In brackets, if a square or the sign before it could be misread."""
+    is_squared = after.startswith("²")
+    hides_sign = number[0] == "−" and (is_squared or before.strip("(["))
+    return f"({number})" if hides_sign or (is_squared and "e" in number) else number
+
+
 @lru_cache(256, typed=True)
-def _read(formula: str) -> tuple[Callable[[list[Decimal]], Decimal], list[bool]]:
-    """The formula as a function, and whether each of its numbers needs brackets if negative."""
+def _read(formula: str) -> tuple[Callable[[list[Decimal]], Decimal], list[str]]:
+    """The formula as a function, and the text around its numbers."""
     text = escape(formula).striptags()
-    places = range(text.count("{}"))
-    code = text.translate(PYTHON).format(*(f"x[{place}]" for place in places))
-    leads = re.match(r"[(\[]*\{\}(?!²)", text)
-    return eval(f"lambda x: {code}"), [place > 0 or not leads for place in places]
+    code = text.translate(PYTHON).format(*(f"x[{place}]" for place in range(text.count("{}"))))
+    return eval(f"lambda x: {code}"), text.split("{}")

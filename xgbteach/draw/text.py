@@ -50,7 +50,7 @@ class Notation(NamedTuple):
 
     def spell(self, value: float) -> str:
         shown = printed(value, self.extra)
-        if self.exponents and shown and not 0.001 <= abs(shown) < 1000:
+        if self.exponents and shown and not 0.01 <= abs(shown) < 1000:
             return minus(np.format_float_scientific(shown, trim="-"))
         digits = f"{shown:,.{max(0, decimals(value, self.extra))}f}"
         return minus(digits.rstrip("0").rstrip(".") if "." in digits else digits)
