@@ -7,7 +7,10 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import xgboost as xgb
+from sklearn.compose import make_column_transformer
 from sklearn.inspection import permutation_importance
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from timing import compare, large, report, timed
 
 import xgbteach as xt
@@ -86,6 +89,22 @@ def held_out():
     )
 
 
+def pipeline():
+    """Ten columns of numbers and two of 16 words, on 200 trees and 10,000 held-out rows."""
+    rng = np.random.default_rng(4)
+    X = pd.DataFrame(rng.normal(size=(20_000, 10))).add_prefix("x")
+    X[["a", "b"]] = rng.choice(list("abcdefghijklmnop"), (len(X), 2))
+    y = X.x0 + (X.a < "h") + rng.normal(size=len(X))
+    columns = make_column_transformer((OneHotEncoder(), ["a", "b"]), remainder=StandardScaler())
+    model = make_pipeline(columns, xgb.XGBRegressor(n_estimators=200)).fit(X[::2], y[::2])
+    compare(
+        "`held_out_gain`, a Pipeline of 12 raw columns",
+        lambda: xt.held_out_gain(model, X[1::2], y[1::2]),
+        "`permutation_importance`",
+        lambda: permutation_importance(model, X[1::2], y[1::2]),
+    )
+
+
 def table(folder, rows):
     rng = np.random.default_rng(2)
     frame = pd.DataFrame(rng.normal(size=(rows, 12)).round(4)).add_prefix("x")
@@ -129,6 +148,7 @@ def run(folder):
         booster.trees_to_dataframe,
     )
     held_out()
+    pipeline()
     for rows in (300, 500_000):
         path = table(folder, rows)
         compare(

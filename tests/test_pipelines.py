@@ -108,6 +108,15 @@ def test_steps_that_name_nothing_on_an_array():
     assert (left == (model[-1].apply(turn.transform(numbers)).ravel() == 1)).all()
 
 
+def test_a_threshold_in_other_units_does_not_pass_for_a_raw_one():
+    rows = X[["tenure"]].to_numpy(float)
+    model = make_pipeline(StandardScaler(copy=False), xgb.XGBClassifier(n_estimators=1))
+    model.fit(rows.copy(), Y)
+    for given, says in [(None, "x0 (transformed)"), (rows, "x0 < 2"), (rows.tolist(), "x0 < 2")]:
+        assert says in " ".join(text.get_text() for text in xt.plot_tree(model, X=given).texts)
+    assert (rows[:, 0] == X.tenure).all()
+
+
 def test_groups_gather_dummies():
     dummies = pd.get_dummies(X.drop(columns="region_size").replace("<Isles>", "Isles"))
     groups = {"region": dummies.filter(like="region_").columns}

@@ -18,7 +18,7 @@ class FeatureGroups:
     """A Pipeline's columns are gathered by the raw table `X`, and any columns by `groups`."""
 
     def __init__(self, forest: Forest, X: Any = None, groups: Groups = None) -> None:
-        is_table = forest.transformers and len(getattr(X, "shape", ())) == 2 and not issparse(X)
+        is_table = forest.transformers and len(np.shape(X)) == 2 and not issparse(X)
         self.raw = RawTable(forest, X) if is_table else None
         sources = order = forest.names
         if self.raw:

@@ -49,6 +49,8 @@ def _put_test(node: Node, forest: Forest, features: FeatureGroups, labels: Label
         )
     else:
         node.parts_blanks = abs(node.value) > BEYOND_ALL
+        if forest.transformers and "__" not in node.name:  # it would pass for the raw column
+            node.name += " (transformed)"
 
 
 def _put_raw_test(node: Node, raw: RawSplit) -> None:

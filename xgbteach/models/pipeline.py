@@ -37,6 +37,8 @@ def transform(steps: list[Any], X: Any) -> Any:
     names = list(getattr(steps[0], "feature_names_in_", [])) if steps else []
     if isinstance(X, pd.DataFrame) and set(names) == set(X.columns):
         X = X[names]
+    if steps and hasattr(X, "copy"):  # a step may work in place
+        X = X.copy()
     try:
         for step in steps:
             X = step.transform(X)

@@ -13,6 +13,8 @@ from scipy.sparse import issparse
 from .forest import Forest
 from .matrix import FeatureMatrix
 
+TRIED = 5000  # rows, to find which column feeds which
+
 
 @dataclass(frozen=True)
 class RawSplit:
@@ -32,7 +34,7 @@ class RawTable:
         self.forest, self.matrix = forest, FeatureMatrix(forest, X, forest.missing)
         X = X.to_pandas() if hasattr(X, "to_pandas") else X
         self.is_frame = isinstance(X, pd.DataFrame)
-        self.table = pd.DataFrame(X).reset_index(drop=True)
+        self.table = pd.DataFrame(X).infer_objects().reset_index(drop=True)
         self.names = [str(name) if self.is_frame else f"x{name}" for name in self.table]
         self.sources = list(map(self._source, forest.names, self._candidates()))
         self._values = cache(self._read_values)
@@ -42,10 +44,11 @@ class RawTable:
 
         Half of the raw columns are rolled by a row. Whatever then moves is fed from that half.
         """
-        table, numbers = self.table, np.arange(len(self.names))
+        some = np.random.default_rng(0).permutation(len(self.table))[:TRIED]
+        table, numbers = self.table.iloc[some].reset_index(drop=True), np.arange(len(self.names))
         rolled = table.iloc[np.roll(table.index, 1)].reset_index(drop=True)
         candidates = np.ones((len(self.forest.names), len(numbers)), bool)
-        before = _filled(self.matrix.data)
+        before = _filled(self.matrix.data[some])
         for bit, side in product(range(len(self.names).bit_length()), (0, 1)):
             half, X = (numbers >> bit) % 2 == side, table.copy()
             X[table.columns[half]] = rolled.loc[:, half]
@@ -64,20 +67,21 @@ class RawTable:
     def has_blanks(self, name: str) -> bool:
         return bool(self.table.iloc[:, self.names.index(name)].isna().any())
 
-    def _read_values(self, column: int) -> tuple[pd.Index, np.ndarray]:
+    def _read_values(self, column: int) -> tuple[pd.Index, np.ndarray] | None:
         """The raw values in order, and what the model gets for each, and last for a blank."""
         raw = self.table.iloc[:, self.names.index(str(self.sources[column]))]
         codes, values = pd.factorize(raw, sort=True)
         given = np.full(len(values) + 1, np.nan, np.float32)
-        given[codes] = self.matrix.column(column)
-        return values, given
+        given[codes] = found = self.matrix.column(column)
+        is_fed_alone = np.allclose(given[codes], found, equal_nan=True)
+        return (values, given) if is_fed_alone else None
 
     def split(self, at: int) -> RawSplit | None:
         """Nothing, if no one raw column feeds the split `at`, or if all its values go one way."""
         forest, column = self.forest, int(self.forest.feature[at])
-        if (source := self.sources[column]) is None:
+        if (source := self.sources[column]) is None or not (read := self._values(column)):
             return None
-        values, given = self._values(column)
+        values, given = read
         left = ~np.isin(given, forest.codes[at]) if at in forest.codes else given < forest.value[at]
         left[np.isnan(given)] = forest.blanks_left[at]
         left, blanks_left = left[:-1], bool(left[-1])

@@ -92,7 +92,7 @@ def _splits(
     for each, size in zip(ranks, nums(sizes[ranks].tolist())):
         name, test = condition(model.split(int(at[each])), model.spell)
         if name != model.features.names[model.split(int(at[each])).feature]:
-            test = f"{isolated(_short(name))} {test}"
+            test = f"{isolated(name)} {test}"
         place = tag("small", f"tree {model.forest.tree[at[each]]}")
         choices.append(_choice([place, test], size, each == rank, link(**whose, rank=each)))
     for words, sign, start in (("Larger", "‹", first - PAGE), ("Smaller", "›", first + PAGE)):
