@@ -63,7 +63,7 @@ def test_it_opens_on_the_answer_and_one_ranking():
     assert headline.startswith("a leads, with 95% of the gain") and "Next is b, with 5%" in headline
     assert "one large split: 1 of the 7" in headline and not soup(figure).select(".xt-sum")
     assert list(bars(figure).items()) == [("a", "200"), ("b", "10"), ("c", "unused")]
-    assert "b leads on weight" in text(figure, "details")
+    assert "b leads on weight" in text(figure, ".xt-about")
     press(figure, "weight")
     assert list(bars(figure).items())[:2] == [("b", "6"), ("a", "1")]
 
@@ -115,7 +115,7 @@ def test_a_switch_leaves_out_the_trees_after_the_best_round():
     model = xgb.XGBClassifier(early_stopping_rounds=4)
     model.fit(old.X, old.y, eval_set=[(new.X, new.y)], verbose=False)
     figure, best = xt.explore(model, held_out=(new.X, new.y)), model.best_iteration
-    assert "12 of them after the best round" in text(figure, "summary")
+    assert "12 of them after the best round" in text(figure, ".xt-about summary")
     kept = model.get_booster()[: best + 1]
     for metric, right in [
         ("total_gain", xt.importance(kept).total_gain),

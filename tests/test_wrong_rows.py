@@ -8,6 +8,7 @@ from models.trained import forgotten, make
 from scipy.sparse import csr_matrix
 from sklearn.compose import make_column_transformer
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import TargetEncoder
 from sklearn.utils.class_weight import compute_sample_weight
 
 import xgbteach as xt
@@ -68,6 +69,17 @@ def test_the_model_inside_a_pipeline_refuses_the_raw_rows():
     assert xt.importance(model, made.X).total_gain.idxmax() == "x0"
     with pytest.raises(ValueError, match=r"The rows X.*column order"):
         xt.explore(model[-1], made.X, made.y)
+
+
+def test_a_target_encoder_does_not_make_honest_rows_unlike():
+    X, y = customers(rows=900)
+    for seed in range(6):
+        rows = X.sample(600, random_state=seed)
+        columns = make_column_transformer((TargetEncoder(), ["region", "region_size"]))
+        model = make_pipeline(columns, xgb.XGBClassifier(n_estimators=6)).fit(rows, y[rows.index])
+        new = X.drop(rows.index), y.drop(rows.index)
+        figure = xt.explore(model, rows, y[rows.index], held_out=new)
+        assert "The lead holds" in figure.html and "not the training rows" not in figure.html
 
 
 def test_honest_splits_pass():

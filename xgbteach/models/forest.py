@@ -9,7 +9,7 @@ import xgboost as xgb
 from ..core.nodes import category_codes
 from ..core.settings import gbtree_of
 from . import ubjson
-from .pipeline import column_names, unwrap
+from .pipeline import column_names, cross_fits, unwrap
 
 VERSION = tuple(map(int, xgb.__version__.split(".")[:2]))
 DAMAGED = "The model is damaged: its trees and features do not fit together."
@@ -34,6 +34,7 @@ class Forest:
 
         self.booster = booster
         self.estimator, self.transformers = unwrap(holder)
+        self.cross_fits = cross_fits(self.transformers)
         self.missing: float = getattr(self.estimator, "missing", np.nan)
         self.names = column_names(booster, self.transformers)
         self.true_false = {i for i, kind in enumerate(booster.feature_types or []) if kind == "i"}

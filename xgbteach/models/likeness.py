@@ -89,7 +89,7 @@ def _tree_gaps(steps: Steps, visit: Visit, h: np.ndarray, knows_g: bool) -> np.n
 
     share = cover / cover[0]
     variance = np.maximum(hh * (1 - 2 * share) + hh[0] * share**2, hh[0] * share * (1 - share))
-    of_share = abs(H - share * H[0]) / np.sqrt(variance * twice[0])
+    of_share = abs(H - share * H[0]) / np.sqrt(variance * twice[0]) * (not forest.cross_fits)
 
     # A node's rows may lack a rare label, so they vary at least as all do, and as the tree gains.
     mean = steps.G(at) / cover

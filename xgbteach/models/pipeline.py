@@ -32,6 +32,14 @@ def column_names(booster: xgb.Booster, steps: list[Any]) -> list[str]:
     return feature_names(booster)
 
 
+def cross_fits(steps: list[Any]) -> bool:
+    """A TargetEncoder gives the training rows other values than it ever gives again."""
+    parts = (
+        part for step in steps for part in [step, *getattr(step, "get_params", dict)().values()]
+    )
+    return any(type(part).__name__ == "TargetEncoder" for part in parts)
+
+
 def transform(steps: list[Any], X: Any) -> Any:
     """The raw table as the model gets it. Named columns may come in any order."""
     names = list(getattr(steps[0], "feature_names_in_", [])) if steps else []

@@ -95,16 +95,17 @@ class Replayer:
 
     def rules_out(self, rebuilt: Rebuilt) -> bool:
         """Whether the covers cannot be those of these rows, or of a sample of them."""
-        cover, H = self.forest.cover[rebuilt.entries], rebuilt.sums.H
-        if not self.knows_h:
+        if not self.knows_h or self.forest.cross_fits:
             return False
+        cover, H = self.forest.cover[rebuilt.entries], rebuilt.sums.H
         weight, share = self.routing.weight[:, 0], self.settings.subsample
-        most = weight.max() * max(1, self.settings.scale_pos_weight)
-        H = np.where(np.isnan(H), rebuilt.sums.rows * most, H)  # h is at most 1
-        too_large = (cover > 1.001 * H + 1e-3)[self.forest.depth[rebuilt.entries] >= 0].any()
-        chance = np.sqrt(share * (1 - share) * weight @ weight) / weight.sum()
-        is_first = share < 1 and rebuilt.entries.start == 0
-        return too_large or (is_first and abs(cover[0] / rebuilt.sums.H[0] - share) > 6 * chance)
+        if self.routing.y is None:  # h is at most 1
+            H = rebuilt.sums.rows * weight.max() * max(1, self.settings.scale_pos_weight)
+        elif share < 1 and rebuilt.entries.start == 0:
+            chance = np.sqrt(share * (1 - share) * weight @ weight) / weight.sum()
+            if abs(cover[0] / H[0] - share) > 6 * chance:
+                return True
+        return bool((cover > 1.001 * H + 1e-3)[self.forest.depth[rebuilt.entries] >= 0].any())
 
     def _sums(self, first: int, stop: int) -> NodeSums:
         entries = self.forest.entries(first, stop)

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from ...models.features import Groups
 from ...models.load import ModelLike
-from ..scene import Control, Scene, State
+from ..scene import Control, Part, Scene, State
 from . import overview, sources
 from .subset import ALL, Subsets, for_a_page, subsets_of
 from .summary import summary
@@ -56,7 +56,7 @@ class Explorer:
             Control("top", 0),
             Control("node", 0),
         ]
-        parts = [self.ranking, self.trace, self.table, self.tree, self.node]
+        parts: list[Part] = [self.ranking, self.trace, self.table, self.tree, self.node]
         bars = min(overview.IN_VIEW, len(self.model.features.names))
         return Scene(CAPTION, parts, controls, height=200 + 27 * bars, slow=True)
 

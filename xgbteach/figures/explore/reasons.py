@@ -43,6 +43,8 @@ def about_rows(model: TracedModel, at: int) -> str:
         return f"The g and h of {forest.objective} are not built in. {counts}"
     if replayer.routing.y is None:
         return "Pass the labels y too, to take the sums from your rows."
+    if forest.cross_fits:
+        return "A TargetEncoder gave the rows other values in training."
     if forest.dropout:
         return "Your rows give other sums, as dart left out trees at random in training."
     if not rebuilt.cover_agrees[at - rebuilt.entries.start]:
