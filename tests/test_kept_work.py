@@ -67,13 +67,21 @@ class Learner:
         self.count += 1
         if self.count % 3 == 0:
             self.choice = "this" if self.choice == "that" else "that"
-            box = self.chosen.get_by_label(self.choice)
-            box.check()
         else:
             self.text = f"{self.count} + {17 - self.count}"
-            box = self.typed.locator("input")
+        until(self.is_marked)
+
+    def is_marked(self):
+        """One try, since a dialog of Jupyter's may take the keyboard at any moment."""
+        if self.count % 3 == 0:
+            form, box = self.chosen, self.chosen.get_by_label(self.choice)
+            box.click()
+        else:
+            form, box = self.typed, self.typed.locator("input")
             box.fill(self.text)
         box.press("Shift+Enter" if self.count % 2 else "Enter")
+        is_given = box.is_checked() if form is self.chosen else box.input_value() == self.text
+        return is_given and form.locator("output").text_content()
 
     def run_all(self):
         self.page.evaluate(
@@ -107,7 +115,7 @@ class Learner:
         expect(self.page.get_by_text("This answer is not saved yet").first).to_be_visible()
         self.page.goto("about:blank")
         self.server.start()
-        self.reload()
+        self.server.open(self.page, self.name, "notebook")  # until the next reload
 
     def assert_shown(self):
         expect(self.page.locator(".xt-live .xt-parts")).to_have_count(len(CELLS))

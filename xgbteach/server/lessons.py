@@ -91,6 +91,9 @@ def open_lab(folder: Path, arguments: list[str]) -> None:
     if signal.getsignal(signal.SIGINT) is on_interrupt:
         # With no terminal to ask in, Ctrl-C is Jupyter's own stop: its kernels, and no browser.
         signal.signal(signal.SIGINT, signal.getsignal(signal.SIGTERM))
+    # kept.js tells one folder's waiting answers from another's by this, which Notebook 7 lacks.
+    settings = server.web_app.settings
+    settings["page_config_data"]["serverRoot"] = settings["server_root_dir"].replace(os.sep, "/")
     if older := older_copies(folder):
         # Once the server has started, so that its log does not push this out of sight.
         server.io_loop.call_later(1, print, _how_to_renew(folder, older), flush=True)

@@ -106,7 +106,7 @@ class NotebookAnswers extends EventTarget {
 
   warning(name) {
     if (!this.#trouble || this.answers[name]?.at === this.#saved[name]?.at) return "";
-    const then = this.#isStored ? "This browser keeps it until it can be." : "It is lost if you leave this page.";
+    const then = this.#isStored ? "This browser holds it meanwhile." : "It is lost if you leave this page.";
     return `This answer is not saved yet: ${this.#trouble}. ${then}`;
   }
 
