@@ -243,3 +243,10 @@ def test_boosting_begins_with_the_labs_tree():
     for example in (xt.flats(), ordinary_table(0), xt.lab().example):
         lab, boosting = (soup(make(example=example)) for make in (xt.lab, xt.boosting))
         assert lab.select("[data-when^=n]")[-1].text == boosting.select("[data-when^=n]")[-1].text
+
+
+def test_long_words_on_an_axis_read_differently():
+    words = ["Evening course in accounts, finished", "Evening course in accounts, not finished"]
+    table = pd.DataFrame({"study": words * 2, "y": [1, 2, 1, 2]})
+    ticks = soup(xt.lab(example=xt.Example(table, "y"))).select(".xt-plot .xt-small")
+    assert len({tick.text for tick in ticks if "finished" in tick.text}) == 2

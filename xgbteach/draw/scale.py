@@ -1,6 +1,8 @@
 """A column of an example along the axis of a plot."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from os.path import commonprefix
 
 import numpy as np
 
@@ -47,7 +49,7 @@ class Scale:
         """About `most` numbers, or each word in `ems`."""
         found = {float(np.mean(self.blank)): "blank"} if self.blank else {}
         if self.column.words:
-            return found | {code: shortened(w, ems) for code, w in enumerate(self.column.words)}
+            return found | dict(enumerate(_told_apart(self.column.words, ems)))
         if self.column.is_zero_or_one:
             return {0: "0", 1: "1"}
         return found | dict(ticks(self.known, most))
@@ -79,3 +81,11 @@ class Scale:
             return None
         word = self.column.words[round(strip[0] + 0.5)]
         return (word in node.categories) == node.listed_left
+
+
+def _told_apart(words: Sequence[str], ems: float) -> Iterator[str]:
+    """Words that would read alike when cut lose the beginning that they share."""
+    for word in words:
+        alike = [other for other in words if shortened(other, ems) == shortened(word, ems)]
+        shared = len(commonprefix(alike).rstrip("0123456789")) if len(alike) > 1 else 0
+        yield shortened(f"…{word[shared:]}" if shared else word, ems)
