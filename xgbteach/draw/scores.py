@@ -30,7 +30,7 @@ class Score:
 
     @property
     def number(self) -> Content:
-        return [STAR if self.leads else None, num(self.value)]
+        return "–" if np.isnan(self.value) else [STAR if self.leads else None, num(self.value)]
 
     @property
     def bar(self) -> Markup:
