@@ -5,7 +5,6 @@ from functools import wraps
 from inspect import signature
 from typing import Any, ParamSpec
 
-from .exercises.views import MarkedScene
 from .exercises.views import check as _check
 from .exercises.views import exercise as _exercise
 from .figures.be_the_tree import be_the_tree as _be_the_tree
@@ -69,9 +68,9 @@ exercise = shown(_exercise)
 class Check(Figure):
     """The verdict on a learner's function. A grader asserts `passed`."""
 
-    def __init__(self, scene: MarkedScene) -> None:
+    def __init__(self, scene: Scene, passed: bool) -> None:
         super().__init__(scene)
-        self.passed = scene.passed
+        self.passed = passed
 
     def __bool__(self) -> bool:
         return self.passed  # or an `assert` that forgot `.passed` would give everyone the marks
@@ -79,4 +78,4 @@ class Check(Figure):
 
 def check(name: str, function: Callable[..., Any]) -> Check:
     """Try a learner's function against XGBoost. One that returns nothing is not answered yet."""
-    return Check(_check(name, function))
+    return Check(*_check(name, function))

@@ -4,10 +4,9 @@ import json
 import os
 import re
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from hashlib import sha256
 from inspect import getsource
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -52,8 +51,8 @@ def exercise(name: str | Question) -> Scene:
 
     # Jupyter tells a kernel which notebook it runs. An export or a script has no notebook.
     if notebook := os.environ.get("JPY_SESSION_NAME"):
-        file = Path(notebook.removesuffix(".ipynb") + ".answers.json")
-        form = _form(question, _fingerprint([str(file), key_in_file]), key_in_file)
+        file = notebook.removesuffix(".ipynb") + ".answers.json"
+        form = _form(question, _fingerprint([file, key_in_file]), key_in_file)
     else:
         form = _form(question, _fingerprint(key))
     return Scene(f"Exercise: {question.text}", [lambda: form])
@@ -102,12 +101,8 @@ def _is_in_percent(question: Question) -> bool:
     return re.search("%|per ?cent", question.text, re.IGNORECASE) is not None
 
 
-@dataclass
-class MarkedScene(Scene):
-    passed: bool = False
-
-
-def check(name: str, function: Callable[..., Any]) -> MarkedScene:
+def check(name: str, function: Callable[..., Any]) -> tuple[Scene, bool]:
+    """The verdict as a scene, and whether the function passed."""
     if not isinstance(name, str) or name not in TASKS:
         raise ValueError(f"There is no exercise {name!r} in code. Choose from {', '.join(TASKS)}.")
     if not callable(function):
@@ -122,7 +117,7 @@ def check(name: str, function: Callable[..., Any]) -> MarkedScene:
         said.append(_inputs(verdict.failed))
     solution = _folded(tag("pre", getsource(TASKS[name].solution)))
     view = tag("div", said, solution, class_="xt-ask")
-    return MarkedScene(f"Exercise: write {name}.", [lambda: view], passed=verdict.kind == "right")
+    return Scene(f"Exercise: write {name}.", [lambda: view]), verdict.kind == "right"
 
 
 def _inputs(case: Case) -> Markup:

@@ -31,14 +31,14 @@ class LessonContents(AsyncLargeFileManager):
             keep_shown_widgets(model["content"], self._read(path))
         if model.get("format") == "text" and path.endswith(ANSWERS):
             with self.perm_to_403():  # Jupyter writes in place, where a crash would empty the file
-                save_whole(self._file(path), model["content"].encode())
+                save_whole(Path(self._get_os_path(path)), model["content"].encode())
             return await self.get(path, content=False)
         return await super().save(model, path)
 
     async def rename(self, old_path: str, new_path: str) -> None:
         answers, moved = self._answers_of(old_path), new_path.removesuffix(".ipynb") + ANSWERS
         await super().rename(old_path, new_path)
-        if answers and not self._file(moved).exists():
+        if answers and not Path(self._get_os_path(moved)).exists():
             await self.rename_file(answers, moved)
 
     async def delete(self, path: str) -> None:
@@ -54,8 +54,5 @@ class LessonContents(AsyncLargeFileManager):
 
     def _read(self, path: str) -> dict[str, Any]:
         with suppress(OSError, ValueError, TypeError):
-            return dict(json.loads(self._file(path).read_bytes()))
+            return dict(json.loads(Path(self._get_os_path(path)).read_bytes()))
         return {}
-
-    def _file(self, path: str) -> Path:
-        return Path(self._get_os_path(path.strip("/")))

@@ -8,7 +8,6 @@ from hashlib import sha256
 from pathlib import Path
 
 from ..saving import save_whole
-from .reopening import save_widgets_by_default
 
 COPIED = ".xgbteach-copied.json"  # in a learner's folder: which text each copy started from
 
@@ -85,7 +84,9 @@ def open_lab(folder: Path, arguments: list[str]) -> None:
     if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in given:
         argv.append("--allow-root")
 
-    save_widgets_by_default()
+    # jupyter/labconfig/ turns on the saving of widgets. A user's own setting still wins.
+    folders = [os.environ.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).with_name("jupyter"))]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
     on_interrupt = signal.getsignal(signal.SIGINT)
     server = App.initialize_server([*argv, *arguments])
     if signal.getsignal(signal.SIGINT) is on_interrupt:

@@ -1,10 +1,8 @@
 """What lets a saved notebook reopen with its figures, before any cell has run."""
 
 import json
-import os
 import re
 from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
 Notebook = dict[str, Any]
@@ -15,12 +13,6 @@ WIDGET_ID = re.compile(r"[0-9a-f]{32}")
 RETIRED = (
     "xgbteach.show.live.View"  # its saved script would show a stale answer, and lose a new one
 )
-
-
-def save_widgets_by_default() -> None:
-    """Jupyter reads jupyter/labconfig/ as defaults, so a user's own setting still wins."""
-    folders = [os.environ.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).with_name("jupyter"))]
-    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
 
 
 def keep_shown_widgets(notebook: Notebook, earlier: Notebook) -> None:
