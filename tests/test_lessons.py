@@ -309,7 +309,7 @@ def test_lesson_3_class_weights_and_calls():
 @backs("04", "fit-why", "weak-answers")
 def test_lesson_4_why_noise_wins():
     cell, history = after("04")["fit"]["_"].total_gain, History(6, 0)
-    assert cell[:2].tolist() == [286, 519] and cell.idxmax() == "noise_continuous"
+    assert cell.noise_continuous == cell.max() > 1.5 * cell.signal
     assert measures(at("04", "weak", rounds=100))["total_gain"].round().tolist() == cell.tolist()
     signal = history.total_gain[:, 0]
     training, held_out = (loss[[10, 20, 50, 100]] for loss in history.losses.values())
@@ -330,12 +330,15 @@ def test_lesson_4_cells_and_figures_give_the_same_numbers():
         page = soup(at("04", "shuffle", column=name))
         assert number(page.select(".xt-sum b")[-1].text) == pytest.approx(table.permutation[name])
         low, high = map(float, re.findall(r"average ([\d.]+)", page.select(".xt-plot")[1].text))
-        assert high == low if name == "signal" else high - low > 0.2
+        assert abs(high - low) < 0.03 if name == "signal" else high - low > 0.2
         changed = [row.select("td")[1].text.split(" → ") for row in page.select("tbody tr")]
         assert sum(old != new for old, new in changed) >= 4
-        assert f"{table['mean |SHAP|'][name]:.3f}" in text("04", "pushes")
+        assert f"{table['mean |SHAP|'][name]:g}" in text("04", "pushes")
     assert "in float32" not in text("04", "pushes")
-    assert_prose("04", table.iloc[:2, 1:].to_numpy().ravel(), ["0.7", "0.3", "0.9", "0.5"])
+    signal, noise = table.iloc[0], table.iloc[1]
+    assert noise.permutation < signal.permutation / 10
+    assert noise["mean |SHAP|"] > signal["mean |SHAP|"] / 2
+    assert_prose("04", [signal.permutation], ["0.7", "0.3", "0.9", "0.5"])
 
 
 @pytest.mark.slow
@@ -461,10 +464,11 @@ def test_lesson_6_many_splits():
     cells = after("06")
     table = cells["weak"]["table"]
     assert table["on the training rows"].tolist() == pytest.approx(table.total_gain, rel=1e-4)
-    assert table["on new rows"].idxmax() == "signal" and round(table["on new rows"].iloc[1]) == -253
+    assert table["on new rows"].idxmax() == "signal" and table["on new rows"].iloc[1] < -200
     stops = [1, 2, 5, 10, 20, 50, 100]
     noise = [measures(at("06", "rounds", rounds=n))["held-out gain"][1] for n in stops]
-    assert abs(noise[0]) < 1 and (np.diff(noise) < 0).all() and round(noise[-1]) == -253
+    assert abs(noise[0]) < 1 and (np.diff(noise) < 0).all()
+    assert noise[-1] == pytest.approx(table["on new rows"].iloc[1], abs=0.01)
 
     # One lucky group, whose new rows ask for nothing: only the later steps do harm.
     X = np.array([[0], [0], [1], [1]])

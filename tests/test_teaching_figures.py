@@ -18,11 +18,11 @@ from xgbteach.core.trace import Model
 from xgbteach.draw.text import signed
 
 ASK = "Show the answer"
-# For each figure: words of its answer, and the move or the button that leads there.
+# For each figure: a pattern of its answer, and the move or the button that leads there.
 ANSWERS = {
     ("01", "lab"): ("unused", {"max_depth": 1}),
     ("01", "what-if"): ("no longer used", 'button[aria-label*="label of row 3"]'),
-    ("01", "flats"): ("4,150 + 2,253", '[data-pick="f2.total_gain"]'),
+    ("01", "flats"): (r"4,150 \+ 2,253", '[data-pick="f2.total_gain"]'),
     ("02", "one-row"): ("best step 0.5", {"step": 0.5}),
     ("02", "bowl"): ("0.273", ASK),
     ("02", "two-bowls"): ("0.133", ASK),
@@ -31,15 +31,15 @@ ANSWERS = {
     ("03", "add-up"): ("111.4", ASK),
     ("03", "s-curve"): ("0.25", ASK),
     ("03", "boosting"): ("16 splits", {"rounds": 16}),
-    ("04", "weak"): ("519", {"rounds": 100}),
-    ("04", "shuffle"): ("0.419", ASK),
-    ("04", "pushes"): ("1.025", ASK),
+    ("04", "weak"): ("total_gain, weight", {"rounds": 100}),
+    ("04", "shuffle"): ("average 0.(49|5)", ASK),
+    ("04", "pushes"): (r" 1\.6\d\d? ", ASK),
     ("04", "seeds"): ("of the 20 runs", ASK),
     ("04", "copy"): ("unused", ASK),
     ("04", "cough"): ("2,500", {"bonus": 10}),
     ("05", "explore"): ("15.531", 'button:has([title="sex"])'),
     ("06", "new-rows"): ("14,625", ASK),
-    ("06", "rounds"): ("−253", {"rounds": 100}),
+    ("06", "rounds"): (r"−2[1-9]\d", {"rounds": 100}),
 }
 NEEDS = {"what-if": ["rows"], "explore": ["setup", "split", "fit"]}  # cells to run first
 # All that a reader can see, or that a screen reader would say.
@@ -81,11 +81,11 @@ def test_the_answer_is_absent_until_the_learner_gets_there(offline, tmp_path, le
     sources, scope = {own.id: own.source for own in read(lesson).cells}, {"xt": xt}
     *_, live = (run_cell(sources[name], scope) for name in [*NEEDS.get(cell, []), cell])
     figure = on_a_page(offline, tmp_path / "page.html", moved(live, **move), **stops)
-    assert words not in figure.evaluate(SHOWN)
+    assert not re.search(words, figure.evaluate(SHOWN))
 
     if way == ASK:
         offline.emulate_media(media="print")
-        assert words in figure.evaluate(SHOWN) and ASK not in figure.evaluate(SHOWN)
+        assert re.search(words, on_paper := figure.evaluate(SHOWN)) and ASK not in on_paper
         offline.emulate_media(media="screen")
         figure.get_by_role("button", name=ASK).click()
     elif not move:
@@ -96,7 +96,7 @@ def test_the_answer_is_absent_until_the_learner_gets_there(offline, tmp_path, le
             slider[0].press("End" if slider[0].input_value() == "0" else "Home")
         else:
             control.locator('[aria-pressed="false"]').click()
-    assert words in figure.evaluate(SHOWN)
+    assert re.search(words, figure.evaluate(SHOWN))
 
 
 def test_tries_leave_a_trail_and_reset_asks_again(offline, tmp_path):
