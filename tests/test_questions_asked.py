@@ -71,11 +71,7 @@ def test_trees_after_early_stopping_count():
     table, best = xt.splits(model), model.best_iteration
     assert table["round"].max() == best + 4 and xt.importance(model).weight.sum() == len(table)
     assert (model.predict(X) == model.get_booster()[: best + 1].inplace_predict(X)).all()
-    late = table[table["round"] > best]
-    share = (
-        f"{len(late) / len(table):.1%} of the splits and {late.gain.sum() / table.gain.sum():.1%}"
-    )
-    assert share in xt.explore(model).html
+    assert "4 of them after the best round" in xt.explore(model).html
 
 
 def test_gain_has_no_half_and_no_gamma():

@@ -15,7 +15,7 @@ from matplotlib.patches import BoxStyle, FancyBboxPatch
 from ..core.metrics import METRICS
 from ..models.categories import category_labels
 from ..models.features import FeatureGroups, Groups
-from ..models.load import ModelLike, read_round
+from ..models.load import ModelLike, as_booster, read_round
 from ..models.nodes import subtree
 from ..models.scores import importance
 from .colours import distinct
@@ -42,7 +42,7 @@ def plot_tree(
     Given a Pipeline's raw table `X`, the splits read in its words and units.
     """
     forest, place = read_round(model, tree)
-    features, labels = FeatureGroups(forest, X), category_labels(forest.booster)
+    features, labels = FeatureGroups(forest, X), category_labels(as_booster(model))
     root = subtree(forest, features, labels, int(forest.starts[place]))
     if levels is None:
         depths = sorted(node.depth for node in root.splits())
