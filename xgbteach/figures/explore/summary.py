@@ -47,7 +47,8 @@ def _lead(subset: TreeSubset, first: list[int]) -> Markup:
     runner_up = None
     if len(second) == 1:
         behind = _percent(gains[second[0]] / gains.sum())
-        runner_up = html(" Next is {}, with {}.", _named(subset, second), behind)
+        place = "Close behind" if gains[second[0]] > 0.9 * gains.max() else "Next"
+        runner_up = html(" {} is {}, with {}.", place, _named(subset, second), behind)
     return html(
         "{} leads, with {} of {}. It gets there by {}: {} of the {}.{}",
         *(who, _percent(share), gain, kind, f"{own:,}", f"{total:,}", runner_up),
