@@ -174,7 +174,7 @@ def test_a_step_does_not_wait_for_the_kernel_and_a_jump_fades_until_it_answers(s
       input.dispatchEvent(new Event("input", { bubbles: true }));
       return input.closest(".xt").matches(".xt-waiting");
     }"""
-    assert any(printed(page, "'[3, 1, 0' in str(lab._ahead)") == "True" for _ in range(50))
+    assert any(printed(page, "lab._drawn.cache_info().currsize > 2") == "True" for _ in range(50))
     assert seed.evaluate(move, 1) is False
     assert_shows(lab, xt.train_toy(3, 1))
     assert seed.evaluate(move, 100) is True

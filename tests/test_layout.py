@@ -9,7 +9,7 @@ from test_example import examples
 
 import xgbteach as xt
 from xgbteach.core.trace import Model
-from xgbteach.draw.layout import FULL, NARROW, SPARE, WHOLE, extent, lay_out
+from xgbteach.draw.layout import FULL, NARROW, SPARE, Detail, extent, lay_out
 
 
 @given(examples, st.sampled_from([FULL, NARROW, SPARE]), st.sampled_from([None, 2]))
@@ -29,6 +29,6 @@ def test_boxes_stand_apart_and_each_split_between_its_sides(example, detail, lev
 @given(st.lists(st.text("abcW年-", min_size=1, max_size=30), min_size=1, max_size=9).map(" ".join))
 def test_a_long_name_wraps_and_stays_whole(name):
     table = pd.DataFrame({name: [1, 2, 3, 4], "y": [0, 0, 1, 1]})
-    top = lay_out(Model(xt.Example(table, "y")).tree().root, detail=WHOLE)[0]
+    top = lay_out(Model(xt.Example(table, "y")).tree().root, detail=Detail(13, None, 2))[0]
     assert "".join(top.head).replace(" ", "") == name.replace(" ", "") + "<2.5"
     assert top.width < 500

@@ -28,8 +28,7 @@ class Detail:
     sizes: int  # 2 for rows and cover, 1 for the cover alone, or 0
 
 
-WHOLE, FULL = Detail(13, None, 2), Detail(13, 3, 2)
-NARROW, LOW, SPARE = Detail(7, 4, 1), Detail(11, 3, 0), Detail(5, 4, 0)
+FULL, NARROW, LOW, SPARE = Detail(13, 3, 2), Detail(7, 4, 1), Detail(11, 3, 0), Detail(5, 4, 0)
 
 
 @dataclass

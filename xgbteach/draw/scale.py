@@ -87,5 +87,6 @@ def _told_apart(words: Sequence[str], ems: float) -> Iterator[str]:
     """Words that would read alike when cut lose the beginning that they share."""
     for word in words:
         alike = [other for other in words if shortened(other, ems) == shortened(word, ems)]
-        shared = len(commonprefix(alike).rstrip("0123456789")) if len(alike) > 1 else 0
+        start = commonprefix(alike) if len(alike) > 1 else ""  # noqa: RUF071 (letters, not paths)
+        shared = len(start.rstrip("0123456789"))
         yield shortened(f"…{word[shared:]}" if shared else word, ems)

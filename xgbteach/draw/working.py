@@ -72,14 +72,9 @@ def tick(says: Content, stored: float, ours: float) -> Markup:
 
 
 def metric_working(
-    feature: int,
-    name: str,
-    metric: Metric,
-    terms: Sequence[float],
-    stored: float | None,
-    remark: Content = None,
+    feature: int, name: str, metric: Metric, terms: Sequence[float], stored: float | None
 ) -> Markup:
-    """`stored` is what `get_score` says, where it has a say. `remark` ends the first line."""
+    """`stored` is what `get_score` says, where it has a say."""
     head = html("<b>{}</b> of {} {}.", metric.name, chip(feature, name), metric.meaning)
     if not len(terms):
         unused = html("<p>{} No split uses it, so there is nothing to add up.</p>", head)
@@ -89,7 +84,7 @@ def metric_working(
     check = None
     if stored is not None:
         check = verdict(html("<code>get_score</code> says"), stored, metric.value(terms))
-    first = html("<p>{} It has {}. {}</p>", head, count(len(terms), "split"), remark)
+    first = html("<p>{} It has {}.</p>", head, count(len(terms), "split"))
     return first + sum_line(tag("span", metric_sum(metric, terms)), check)
 
 

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from time import perf_counter
 from typing import Any
 
@@ -23,7 +24,7 @@ from .still import still
 
 OPEN: dict[str, "Figure"] = {}  # by widget id, for an export to find
 SPARE = 0.012  # seconds spent on states ahead at a time, so that a real move never waits long
-KEPT = 32  # states drawn ahead, so that none is drawn twice
+KEPT = 32  # drawings, so that a state that was drawn ahead is not drawn again
 
 
 class FigureWidget(anywidget.AnyWidget):
@@ -45,7 +46,7 @@ class Figure(ipywidgets.VBox):
         self.state = scene.opening
         self._controls: dict[str, ipywidgets.ValueWidget] = {}  # made only when asked for
         self._inputs = [inputs(part) for part in scene.parts]
-        self._ahead: list[dict[str, Markup]] = [{} for _ in scene.parts]
+        self._drawn = lru_cache(KEPT)(self._draw)
         parts = {
             f"part{i}": traitlets.List([self._values(i, self.state), render(part, self.state)])
             for i, part in enumerate(scene.parts)
@@ -108,11 +109,7 @@ class Figure(ipywidgets.VBox):
     def _show(self, state: State, **more: Any) -> None:
         """Draw first, so that a state which cannot be drawn leaves the figure as it was."""
         traits = {"state": state} | more
-        for i, part in enumerate(self.scene.parts):
-            values = self._values(i, state)
-            if values != getattr(self.view, f"part{i}")[0]:
-                ready = self._ahead[i].pop(json.dumps(values), None)
-                traits[f"part{i}"] = [values, ready or render(part, state)]
+        traits |= {f"part{i}": drawn for i, *drawn in self._parts_changed_by(state)}
         self.state = state
         with self.view.hold_sync():  # in one message
             for name, value in traits.items():
@@ -140,21 +137,18 @@ class Figure(ipywidgets.VBox):
             if self.scene.slow or perf_counter() - started > SPARE:
                 break
             with suppress(Exception):  # the fault is told if the learner does go there
-                drawn += self._draw_ahead(state)
+                drawn += self._parts_changed_by(state)
         self.view.send({"ahead": drawn})
 
-    def _draw_ahead(self, state: State) -> Iterator[list[Any]]:
-        """The number, inputs and markup of each part that `state` changes."""
-        for i, part in enumerate(self.scene.parts):
-            values, kept = self._values(i, state), self._ahead[i]
-            if values == self._values(i, self.state):
-                continue
-            markup = render(part, state)
-            kept[json.dumps(values)] = markup
-            if len(kept) > KEPT:
-                oldest = next(iter(kept))
-                del kept[oldest]
-            yield [i, values, markup]
+    def _parts_changed_by(self, state: State) -> Iterator[list[Any]]:
+        """The number, inputs and markup of each."""
+        for i in range(len(self.scene.parts)):
+            values = self._values(i, state)
+            if values != self._values(i, self.state):
+                yield [i, values, self._drawn(i, json.dumps(values))]
+
+    def _draw(self, i: int, values: str) -> Markup:
+        return render(self.scene.parts[i], dict(zip(self._inputs[i], json.loads(values))))
 
     def _widget(self, control: Control) -> ipywidgets.ValueWidget:
         values = control.values
