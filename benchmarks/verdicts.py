@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from xgbteach.tables.fit import fit
+from xgbteach.fitting.fit import fit
 
 NOISE = ["a", "b", "c"]
 DAYS = pd.date_range("2010-01-01", periods=180, freq="MS")

@@ -12,7 +12,7 @@ from random_examples import random_example
 
 import xgbteach as xt
 from xgbteach.core.trace import Model
-from xgbteach.figures.brakes import fates
+from xgbteach.figures.linked.brakes import fates
 from xgbteach.figures.stopping import growth_note, leaf_reasons
 
 BRAKES = ["max_depth", "min_child_weight", "gamma", "float32"]

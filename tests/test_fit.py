@@ -11,9 +11,9 @@ from sklearn.metrics import accuracy_score, r2_score
 
 import xgbteach as xt
 from xgbteach.figures.file_facts import facts
-from xgbteach.tables.fit import fit
-from xgbteach.tables.folds import alike_at
-from xgbteach.tables.target import read_target
+from xgbteach.fitting.fit import fit
+from xgbteach.fitting.folds import alike_at
+from xgbteach.fitting.target import read_target
 
 TRIALS = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "verdicts.py"))
 trial = TRIALS["trial"]

@@ -19,8 +19,8 @@ from xgbteach.server import lessons
 
 ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "xgbteach"
-LAYERS = ["saving", "core", "models", "tables", "draw", "figures", "exercises", "show", "server"]
-LAYERS += ["export", "worksheets", "public", "cli", "__init__", "__main__"]
+LAYERS = ["saving", "tables", "core", "models", "fitting", "draw", "figures", "exercises", "show"]
+LAYERS += ["server", "export", "worksheets", "public", "cli", "__init__", "__main__"]
 
 
 @pytest.mark.slow
@@ -104,3 +104,10 @@ def test_every_public_name_loads_and_is_documented():
     )
     assert all(getattr(xt, name).__doc__ for name in xt.__all__)
     assert set(xt.__all__) <= set(documented)
+
+
+def test_no_two_classes_share_a_name():
+    trees = (ast.parse(path.read_text("utf-8")) for path in PACKAGE.rglob("*.py"))
+    names = [n.name for tree in trees for n in ast.walk(tree) if isinstance(n, ast.ClassDef)]
+    assert [name for name in set(names) if names.count(name) > 1] == []
+    assert isinstance(xt.new_rows().example, xt.Example)

@@ -11,7 +11,7 @@ import pytest
 from openpyxl import Workbook
 
 import xgbteach as xt
-from xgbteach.tables.read.reading import MAX_MB
+from xgbteach.tables.reading import MAX_MB
 
 CLEAN = """größe,price,city,joined,churn
 1.5,1200.25,Köln,2024-01-15,yes

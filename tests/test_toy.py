@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import xgbteach as xt
 from xgbteach.core.search import cuts
+from xgbteach.core.toy import ten_rows
 from xgbteach.core.trace import Model
-from xgbteach.tables.example import ten_rows
 
 seeds = st.integers(0, 10_000)
 

@@ -1,3 +1,5 @@
+from .core.example import Example as Example
+from .core.toy import flats as flats
 from .core.toy import toy_data as toy_data
 from .core.toy import train_toy as train_toy
 from .draw.dot import to_graphviz as to_graphviz
@@ -28,6 +30,4 @@ from .public import trees_add_up as trees_add_up
 from .public import two_bowls as two_bowls
 from .public import walkthrough as walkthrough
 from .public import weak_signal as weak_signal
-from .tables.example import Example as Example
-from .tables.example import flats as flats
 from .tables.read import read_table as read_table

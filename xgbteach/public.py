@@ -8,7 +8,6 @@ from typing import Any, ParamSpec
 from .exercises.views import check as _check
 from .exercises.views import exercise as _exercise
 from .figures.be_the_tree import be_the_tree as _be_the_tree
-from .figures.boosting import boosting as _boosting
 from .figures.bowl import bowl as _bowl
 from .figures.experiments.new_rows import new_rows as _new_rows
 from .figures.experiments.seed_ranks import seed_ranks as _seed_ranks
@@ -19,8 +18,9 @@ from .figures.experiments.twins import fever_and_cough as _fever_and_cough
 from .figures.experiments.weak_signal import weak_signal as _weak_signal
 from .figures.explore import explore as _explore
 from .figures.explore_file import explore_file as _explore_file
-from .figures.lab import lab as _lab
-from .figures.regularise import regularise as _regularise
+from .figures.linked.boosting import boosting as _boosting
+from .figures.linked.lab import lab as _lab
+from .figures.linked.regularise import regularise as _regularise
 from .figures.s_curve import s_curve as _s_curve
 from .figures.scene import Scene
 from .figures.trees_add_up import trees_add_up as _trees_add_up

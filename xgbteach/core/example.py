@@ -1,15 +1,19 @@
 """A table small enough to follow every row, and the model that XGBoost trains on it."""
 
+from collections.abc import Collection
 from copy import copy
 from dataclasses import replace
+from os import PathLike
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 import xgboost as xgb
 
+from ..tables.columns import find_column, find_columns, tidied
+from ..tables.names import require_different
+from ..tables.read import read_table
 from .columns import Column, read_column
-from .names import no_such_column, require_different
 from .objectives import LOGISTIC, OBJECTIVES
 from .settings import one_spelling
 
@@ -19,14 +23,32 @@ TRACEABLE = {
     *("objective", "base_score", "eta", "max_depth", "tree_method", "max_cat_to_onehot"),
     *("reg_lambda", "reg_alpha", "gamma", "min_child_weight", "seed", "nthread"),
 }
+READING = ("decimal", "dates", "text", "encoding", "header")
 ALLOWED_IN_NAMES = str.maketrans("[]<", "［］＜")  # XGBoost refuses the usual three
 
 
 class Example:
-    def __init__(self, table: pd.DataFrame, target: str, **params: Any) -> None:
-        _check_shape(table, target)
+    """A small table to teach with: 4 to 40 rows, and 1 to 8 columns beside the `target`.
+
+    `table` is a DataFrame or a file, and `drop` names columns to leave out. `params` are
+    XGBoost's, such as `objective="binary:logistic"`, and for a file those of `read_table`.
+    """
+
+    def __init__(
+        self,
+        table: pd.DataFrame | str | PathLike[str],
+        target: str,
+        *,
+        drop: str | Collection[str] = (),
+        **params: Any,
+    ) -> None:
+        if isinstance(table, str | PathLike):
+            options = {name: params.pop(name) for name in READING if name in params}
+            table = read_table(table, **options)
+            table = tidied(table, find_columns(table, options.get("text", ())))
+        table = _shaped(table, drop)
         columns = {str(name): read_column(str(name), cells) for name, cells in table.items()}
-        self.target = str(target)
+        self.target = find_column(table, str(target))
         self.label = columns.pop(self.target)
         self.columns = list(columns.values())
         self.params = one_spelling(params)
@@ -137,17 +159,23 @@ def train(rows: xgb.DMatrix, num_boost_round: int = 1, **params: Any) -> xgb.Boo
     return booster
 
 
-def _check_shape(table: pd.DataFrame, target: str) -> None:
-    names = [str(name) for name in table.columns]
+def _shaped(table: pd.DataFrame, drop: str | Collection[str]) -> pd.DataFrame:
+    if not isinstance(table, pd.DataFrame):
+        raise TypeError(
+            f"An Example needs a DataFrame or a file, not a {type(table).__name__}. "
+            'From arrays: xt.Example(pd.DataFrame(X).add_prefix("f").assign(y=y), "y").'
+        )
+    table = table.set_axis(list(map(str, table.columns)), axis=1)
+    table = table.drop(columns=find_columns(table, drop))
+    names = table.columns
     if len(table) not in ROWS or len(names) - 1 not in COLUMNS:
         raise ValueError(
             f"An Example has {ROWS[0]} to {ROWS[-1]} rows, and {COLUMNS[0]} to {COLUMNS[-1]} "
             f"columns beside the target. This table has {len(table):,} and {len(names) - 1:,}: "
             "for a larger one, use xt.explore(model, X, y) or xt.explore_file(path)."
         )
-    if str(target) not in names:
-        raise no_such_column(target, names)
     require_different(names)
+    return table
 
 
 def _check_params(params: dict[str, Any]) -> None:

@@ -2,12 +2,12 @@
 
 from ..core.formulas import score
 from ..core.nodes import Node
+from ..core.toy import flats, ten_rows
 from ..core.trace import Model, Tree
 from ..draw.markup import html
 from ..draw.sums import worked
 from ..draw.text import num
 from ..draw.working import gain_sum, node_working, sides_text, sum_line
-from ..tables.example import flats, ten_rows
 from .question import Question
 
 

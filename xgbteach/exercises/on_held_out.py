@@ -2,13 +2,13 @@
 
 import pandas as pd
 
+from ..core.toy import copies_of_a_column
 from ..core.trace import Model
 from ..draw.markup import html
 from ..draw.sums import worked
 from ..draw.text import joined, num
 from ..draw.working import held_out_sum
 from ..models.held_out import held_out_gain, trace_held_out
-from .on_models import copies_of_a_column
 from .question import Question
 
 LEFT, RIGHT = [1, 2], [6, 9]  # the labels of the held-out rows on each side of the split

@@ -3,14 +3,13 @@
 import xgboost as xgb
 
 from ..core.metrics import METRICS
-from ..core.toy import toy_data, train_toy
+from ..core.toy import ten_rows, toy_data, train_toy
 from ..core.trace import Model
 from ..draw.sums import worked
 from ..draw.text import joined, num
 from ..draw.tree import still_tree
 from ..draw.working import metric_sum, terms_of
 from ..models.scores import importance
-from ..tables.example import ten_rows
 from .question import Question, WithPicture
 
 

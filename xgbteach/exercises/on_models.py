@@ -6,6 +6,7 @@ import xgboost as xgb
 
 from ..core.example import Example
 from ..core.metrics import leaders
+from ..core.toy import copies_of_a_column
 from ..core.trace import Model
 from ..draw.sums import worked
 from ..draw.text import joined, num
@@ -30,13 +31,6 @@ def finds_the_signal() -> Question:
         faults,
         f"Only {right} uses held-out rows. The others add up every split that fitted noise.",
     )
-
-
-def copies_of_a_column(copies: int) -> Example:
-    """Identical columns that set a label to 0 or 10."""
-    column = np.repeat([0, 1], 4)
-    table = pd.DataFrame({f"copy {number}": column for number in range(copies)})
-    return Example(table.assign(y=10 * column), "y", reg_lambda=0)
 
 
 def _total_gain_of_last(copies: int) -> float:

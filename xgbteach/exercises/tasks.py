@@ -12,11 +12,10 @@ import xgboost as xgb
 
 from ..core.example import train
 from ..core.formulas import score
-from ..core.toy import toy_data, train_toy
+from ..core.toy import ten_rows, toy_data, train_toy
 from ..core.trace import Model
 from ..models.held_out import held_out_gain, trace_held_out
 from ..models.scores import importance, splits
-from ..tables.example import ten_rows
 from . import solutions
 
 

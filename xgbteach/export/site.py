@@ -8,7 +8,7 @@ from pathlib import Path
 
 from traitlets.config import Config
 
-from ..figures.lab import lab
+from ..figures.linked.lab import lab
 from ..server import lessons
 from ..show.frozen import freeze
 from . import files

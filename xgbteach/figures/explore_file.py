@@ -14,12 +14,12 @@ from markupsafe import Markup
 
 from ..core.metrics import stored_scores
 from ..draw.markup import Content, tag
+from ..fitting.fit import Fitted, TooFewRows, fit
 from ..models.files import refuse_dump
 from ..models.load import MODEL_SUFFIXES
+from ..tables.advice import option
 from ..tables.columns import find_columns, find_target, is_text
-from ..tables.fit import Fitted, TooFewRows, fit
 from ..tables.read import read_table
-from ..tables.read.advice import option
 from .explore import Explorer
 from .explore.traced import Extras, TracedModel
 from .file_facts import facts, verdict

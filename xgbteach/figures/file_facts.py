@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ..core.names import listing
-from ..tables.evidence import is_sorted
-from ..tables.fit import Fitted
-from ..tables.read.advice import option
-from ..tables.validation import CrossValidation
+from ..fitting.evidence import is_sorted
+from ..fitting.fit import Fitted
+from ..fitting.validation import CrossValidation
+from ..tables.advice import option
+from ..tables.names import listing
 
 
 def verdict(fitted: Fitted) -> str:

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..tables.features import RARE, words_of
-from ..tables.read.advice import option
+from ..fitting.features import RARE, words_of
+from ..tables.advice import option
 
 POOLED = "(rare labels)"
 CALLED_A_NAME = re.compile(r"names?\b")  # surname, or Patient Name

@@ -3,7 +3,7 @@
 from numbers import Integral
 
 from ..core.example import Example
-from ..tables.example import ten_rows
+from ..core.toy import ten_rows
 
 AS_EXAMPLE = 'example=xt.Example(table, "target"), where the table holds the labels too'
 

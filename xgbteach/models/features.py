@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import issparse
 
 from ..core.metrics import Scores, from_totals
-from ..core.names import listing, no_such_column
+from ..tables.names import listing, no_such_column
 from .forest import Forest
 from .raw import RawTable
 

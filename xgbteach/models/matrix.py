@@ -7,7 +7,7 @@ import pandas as pd
 import xgboost as xgb
 from scipy.sparse import csr_matrix, issparse
 
-from ..core.names import listing
+from ..tables.names import listing
 from .categories import Labels, categorical_features, category_labels
 from .forest import Forest
 from .pipeline import transform

@@ -1,1 +1,1 @@
-"""A user's table: read as people save it, and fitted with a sensible model."""
+"""A user's table, read as people really save it."""

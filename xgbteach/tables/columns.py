@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from ..core.names import no_such_column
+from .names import no_such_column
 
 INFINITE = [np.inf, -np.inf]
 

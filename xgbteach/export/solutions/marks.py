@@ -28,7 +28,7 @@ HEADING = re.compile(r"^(#{1,6}) ", re.M)
 YOUR_CODE = "pass  # your code here"
 
 
-class Cut(NamedTuple):
+class Removal(NamedTuple):
     cell: int  # its index
     letters: slice
     what: str
@@ -61,7 +61,7 @@ def is_collapsed(cell: NotebookNode, part: str) -> bool:
     return not is_kept(cell) and (bool(hidden) or f"hide-{part}" in tags(cell))
 
 
-def _whole_cells(cells: Cells, asking: set[int]) -> Iterator[Cut]:
+def _whole_cells(cells: Cells, asking: set[int]) -> Iterator[Removal]:
     """A cell that is `asking` a Question may be collapsed, since its code is withheld anyway."""
     collapsed = 0  # the level of the collapsed heading, which hides all up to the next as high
     for index, cell in enumerate(cells):
@@ -75,7 +75,7 @@ def _whole_cells(cells: Cells, asking: set[int]) -> Iterator[Cut]:
         if not reason and is_collapsed(cell, "input") and cell.number not in asking:
             reason = "is collapsed"
         if reason:
-            yield Cut(index, slice(0, len(cell.source)), f"the cell, which {reason}")
+            yield Removal(index, slice(0, len(cell.source)), f"the cell, which {reason}")
 
 
 def _reason_to_remove(cell: NotebookNode) -> str:
@@ -104,7 +104,7 @@ def _marks_its_solution(cell: NotebookNode) -> bool:
     return kinds.count("SOLUTION") > 1 or has_line
 
 
-def _regions(cells: Cells) -> Iterator[Cut]:
+def _regions(cells: Cells) -> Iterator[Removal]:
     """From BEGIN to END. As in Otter, a cell between raw ones stays if it has marks of its own."""
     opened: list[tuple[Place, str, str]] = []
     for index, cell in enumerate(cells):
@@ -120,22 +120,22 @@ def _regions(cells: Cells) -> Iterator[Cut]:
             is_otters = kind == "SOLUTION" and _is_raw(cells[start[0]])
             for i, part in parts(cells, start, (index, mark.end())):
                 if not (is_otters and _marks_its_solution(cells[i])):
-                    yield Cut(i, part, f"the marked {kind.lower()}", instead * (i == start[0]))
+                    yield Removal(i, part, f"the marked {kind.lower()}", instead * (i == start[0]))
     for (index, _), kind, _ in opened:
         raise ValueError(f"cell {cells[index].number}: BEGIN {kind} has no END {kind}.")
 
 
-def _folds(cells: Cells) -> Iterator[Cut]:
+def _folds(cells: Cells) -> Iterator[Removal]:
     for fold in folds(cells):
         if not is_kept(cells[fold.start[0]]):
             what = f"the folded block “{' '.join(fold.label.split())}”"
-            yield from (Cut(i, part, what) for i, part in parts(cells, fold.start, fold.end))
+            yield from (Removal(i, part, what) for i, part in parts(cells, fold.start, fold.end))
 
 
-def _asides(cells: Cells) -> Iterator[Cut]:
+def _asides(cells: Cells) -> Iterator[Removal]:
     for index, cell in enumerate(cells):
         if cell.cell_type == "markdown" or cell.source.lower().startswith(("%%html", "%%markdown")):
             found = [(tag, "a comment") for tag in TAGS.finditer(cell.source) if tag["comment"]]
         else:
             found = [(line, "the marks of a prompt") for line in PROMPT.finditer(cell.source)]
-        yield from (Cut(index, slice(*mark.span()), what) for mark, what in found)
+        yield from (Removal(index, slice(*mark.span()), what) for mark, what in found)

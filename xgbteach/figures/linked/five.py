@@ -5,12 +5,12 @@ from math import ceil
 
 from markupsafe import Markup
 
-from ..core.example import Example
-from ..core.metrics import Scores, leaders
-from ..draw.colours import chip, tint
-from ..draw.markup import classes, html, tag
-from ..draw.rows import table
-from ..draw.text import nums, width
+from ...core.example import Example
+from ...core.metrics import Scores, leaders
+from ...draw.colours import chip, tint
+from ...draw.markup import classes, html, tag
+from ...draw.rows import table
+from ...draw.text import nums, width
 from .panels import WIDTH, Panels
 
 BOLD = 1.22  # the widest common bold digits, as a multiple of `width`

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 import xgboost as xgb
 
-from .columns import find_column, find_columns, find_target, rows_with_a
+from ..tables.advice import option
+from ..tables.columns import find_column, find_columns, find_target, rows_with_a
 from .evidence import Evidence, gather_evidence
 from .features import Features, why_identifier, why_unusable
 from .folds import tied_rows
-from .read.advice import option
 from .target import Target, read_target
 
 MIN_ROWS, MAX_ROUNDS, MAX_DEPTH = 20, 2000, 12

@@ -2,19 +2,19 @@
 
 from markupsafe import Markup
 
-from ..core.example import Example
-from ..core.objectives import LOGISTIC
-from ..core.trace import Model, Tree
-from ..draw.markup import html, tag
-from ..draw.scatter import scatter
-from ..draw.text import magnitude
+from ...core.example import Example
+from ...core.objectives import LOGISTIC
+from ...core.trace import Model, Tree
+from ...draw.markup import html, tag
+from ...draw.scatter import scatter
+from ...draw.text import magnitude
+from ..controls import Plots, setting_control
+from ..inputs import chosen
+from ..scene import Scene
+from ..stopping import leaf_reasons, no_split_note
 from .brakes import fates
-from .controls import Plots, setting_control
-from .inputs import chosen
-from .linked import linked_view, side_view
 from .panels import HEIGHT, Panels
-from .scene import Scene
-from .stopping import leaf_reasons, no_split_note
+from .view import linked_view, side_view
 
 
 def regularise(data_seed: int = 0, label_seed: int = 0, *, example: Example | None = None) -> Scene:

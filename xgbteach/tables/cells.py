@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pandas as pd
 
-from ..columns import find_columns, is_text
 from .advice import option
+from .columns import find_columns, is_text
 from .dates import DATE, as_dates
 from .looks import BLANKS, NO_VALUE
 from .numbers import Numbers

@@ -5,14 +5,14 @@ from functools import lru_cache
 
 from markupsafe import Markup
 
-from ..core.metrics import METRICS, Metric, Scores
-from ..core.nodes import Node
-from ..core.trace import Tree
-from ..draw.markup import Content, classes, html, tag
-from ..draw.node_words import pick_of
-from ..draw.text import decimals, joined, notation_of
-from ..draw.tree import fitted, pickable, tree_svg
-from ..draw.working import metric_working, node_working, panel, terms_of, working_box
+from ...core.metrics import METRICS, Metric, Scores
+from ...core.nodes import Node
+from ...core.trace import Tree
+from ...draw.markup import Content, classes, html, tag
+from ...draw.node_words import pick_of
+from ...draw.text import decimals, joined, notation_of
+from ...draw.tree import fitted, pickable, tree_svg
+from ...draw.working import metric_working, node_working, panel, terms_of, working_box
 from .five import five
 from .panels import Panels
 

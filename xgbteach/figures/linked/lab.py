@@ -4,20 +4,20 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from ..core.example import Example, train
-from ..core.metrics import stored_scores
-from ..core.trace import Model
-from ..draw.markup import html, tag
-from ..draw.pinned import pinned_rows, table_width
-from ..draw.rows import g_and_h, holders
-from ..draw.scatter import draggable_scatter
+from ...core.example import Example, train
+from ...core.metrics import stored_scores
+from ...core.trace import Model
+from ...draw.markup import html, tag
+from ...draw.pinned import pinned_rows, table_width
+from ...draw.rows import g_and_h, holders
+from ...draw.scatter import draggable_scatter
+from ..controls import Plots, depth_control, with_stop
+from ..inputs import chosen
+from ..scene import Control, Scene
+from ..stopping import growth_note, leaf_reasons
 from . import what_if
-from .controls import Plots, depth_control, with_stop
-from .inputs import chosen
-from .linked import how_g_is_made, linked_view, side_view
 from .panels import HEIGHT, Panels
-from .scene import Control, Scene
-from .stopping import growth_note, leaf_reasons
+from .view import how_g_is_made, linked_view, side_view
 from .what_if import Edit
 
 HINT = "G adds up the g of a node's rows, and H their h. Shading marks where every leaf is above 0."

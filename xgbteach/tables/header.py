@@ -5,9 +5,9 @@ from statistics import multimode
 
 import pandas as pd
 
-from ...core.names import require_different
 from .advice import option
 from .looks import is_gap, is_value, is_year
+from .names import require_different
 from .reading import MAX_COLUMNS, Reading, require_within
 
 Row = list[str]

@@ -5,12 +5,12 @@ from itertools import combinations
 
 from markupsafe import Markup
 
-from ..core.nodes import Node
-from ..core.search import least_gain, make_cut
-from ..core.trace import Model, Tree
-from ..draw.markup import html
-from ..draw.text import joined, num
-from ..draw.working import split_name
+from ...core.nodes import Node
+from ...core.search import least_gain, make_cut
+from ...core.trace import Model, Tree
+from ...draw.markup import html
+from ...draw.text import joined, num
+from ...draw.working import split_name
 
 SLIDERS = ("min_child_weight", "gamma", "reg_lambda")  # the most direct cause first
 

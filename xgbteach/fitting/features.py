@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import xgboost as xgb
 
-from .columns import is_text
+from ..tables.columns import is_text
 
 MAX_CATEGORIES = 1000
 RARE = 5  # a label with fewer rows is rare

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from ..core.columns import LARGEST
-from ..core.example import Example
-from ..core.metrics import Scores, leaders
-from ..draw.colours import chip
-from ..draw.markup import html, isolated, tag
-from ..draw.rows import label_cells
-from ..draw.text import cells, joined, num
-from .scene import link
+from ...core.columns import LARGEST
+from ...core.example import Example
+from ...core.metrics import Scores, leaders
+from ...draw.colours import chip
+from ...draw.markup import html, isolated, tag
+from ...draw.rows import label_cells
+from ...draw.text import cells, joined, num
+from ..scene import link
 
 # [row, [[column, value], …]]. The label is the column after the features. A value is a number,
 # None for a blank, or FLIP for the other label, whichever the row has by then.

@@ -5,24 +5,24 @@ from functools import cache
 import numpy as np
 from markupsafe import Markup
 
-from ..core.example import Example
-from ..core.objectives import LOGISTIC, SQUARED_ERROR
-from ..core.toy import CLASSIFIER
-from ..core.trace import Model, Tree
-from ..draw.colours import tint
-from ..draw.markup import html
-from ..draw.node_words import sizes_of
-from ..draw.pinned import pinned_rows, table_width
-from ..draw.plots import Plot
-from ..draw.rows import aligned, g_and_h, holders
-from ..draw.text import count, joined, num
-from ..models.forest import Forest
-from ..models.scores import running_totals
-from .inputs import chosen
-from .linked import how_g_is_made, linked_view, side_view
+from ...core.example import Example
+from ...core.objectives import LOGISTIC, SQUARED_ERROR
+from ...core.toy import CLASSIFIER
+from ...core.trace import Model, Tree
+from ...draw.colours import tint
+from ...draw.markup import html
+from ...draw.node_words import sizes_of
+from ...draw.pinned import pinned_rows, table_width
+from ...draw.plots import Plot
+from ...draw.rows import aligned, g_and_h, holders
+from ...draw.text import count, joined, num
+from ...models.forest import Forest
+from ...models.scores import running_totals
+from ..inputs import chosen
+from ..scene import Control, Scene
+from ..stopping import leaf_reasons
 from .panels import HEIGHT, Panels
-from .scene import Control, Scene
-from .stopping import leaf_reasons
+from .view import how_g_is_made, linked_view, side_view
 
 LAST = CLASSIFIER["num_boost_round"]
 ROUNDS = [*range(1, 21), 25, 30, 40, 50, 75, 100, 150, 200, LAST]

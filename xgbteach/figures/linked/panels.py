@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from ..core.example import Example
-from ..core.trace import Model
-from ..draw.layout import SPARE, extent, lay_out
-from ..draw.text import width
+from ...core.example import Example
+from ...core.trace import Model
+from ...draw.layout import SPARE, extent, lay_out
+from ...draw.text import width
 
 WIDTH, HEIGHT = 848, 590  # pixels of a JupyterLab output, in a window of 1280 × 720
 BAR, HEADING, STRIP, GAP = 30, 22, 104, 6  # heights, as in linked.css
