@@ -69,6 +69,7 @@ def imports(path):
 def test_imports_are_relative_and_point_one_way():
     for path in PACKAGE.rglob("*.py"):
         layer = path.relative_to(PACKAGE).with_suffix("").parts[0]
+        assert not re.search(r"import_module|__import__", path.read_text("utf-8")), path
         assert all(LAYERS.index(target) < LAYERS.index(layer) for target in imports(path)), path
 
 

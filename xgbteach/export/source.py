@@ -3,9 +3,7 @@
 import ast
 import re
 from contextlib import suppress
-from importlib import import_module
 
-OUR_NAMES = dir(import_module("..", __package__))
 TIMED = re.compile(r"^([ \t]*)%%?time(?:it)?(?: +-\w+(?: +\d+)?)* ", re.MULTILINE)
 NOT_PYTHON = re.compile(r"^([ \t]*)(?:[\w, ]+= *)?[!%?](?:\\\n|.)*", re.MULTILINE)
 
@@ -37,8 +35,8 @@ def calls_us(statement: ast.stmt) -> bool:
     match statement:
         case ast.Import(names=[ast.alias(name="xgbteach")]):
             return True
-        case ast.Expr(value=call):
-            return _callee(call) in OUR_NAMES
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name("xt" | "xgbteach")))):
+            return True
         case ast.Assign(value=call):
             return _callee(call) == "Question"
     return False

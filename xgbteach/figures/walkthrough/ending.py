@@ -9,7 +9,7 @@ from ...core.trace import Model, Tree
 from ...draw.markup import html, isolated
 from ...draw.scatter import Scatter
 from ...draw.text import cells
-from ..what_if import effect
+from ..linked.what_if import effect
 from . import pictures
 from .deck import Step
 from .importances import five_answers
