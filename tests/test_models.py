@@ -19,8 +19,8 @@ from models.trained import KINDS, forgotten, make
 import xgbteach as xt
 from xgbteach.models import ubjson
 from xgbteach.models.forest import Forest
-from xgbteach.models.replay import Replayer
-from xgbteach.models.routing import RowOptions
+from xgbteach.models.replay import rebuild
+from xgbteach.models.routing import Routing, RowOptions
 from xgbteach.models.steps import Steps
 
 pytestmark = pytest.mark.filterwarnings("ignore:(?s).*(dart|not used)")
@@ -77,9 +77,9 @@ def test_ubjson_says_what_json_says(setting):
 @pytest.mark.parametrize("kind", KINDS[:4])
 def test_one_far_round_rebuilds_in_any_order(objective, kind):
     made = make(objective, kind, rounds=70)
-    replayer = Replayer(Steps(Forest(made.booster), {}), made.X, made.y, RowOptions())
+    routing = Routing(Steps(Forest(made.booster), {}), made.X, made.y, RowOptions())
     for first in (69, 3, 41, 0):
-        assert replayer.rounds(first, first + 1).agrees.all()
+        assert rebuild(routing, first, first + 1).agrees.all()
 
 
 def test_many_rows_are_routed_in_blocks(monkeypatch):

@@ -19,7 +19,7 @@ from .features import FeatureGroups, Groups
 from .forest import Forest
 from .likeness import require_alike, require_weights
 from .load import ModelLike, read_forest
-from .objectives import KNOWN
+from .objectives import KNOWN, SOFTMAX
 from .routing import Routing, RowOptions, split_params
 from .steps import Steps
 
@@ -78,8 +78,7 @@ def trace_held_out(model: ModelLike, X: Any, y: Any, **params: Any) -> HeldOut:
     """All the numbers behind `held_out_gain`."""
     forest = read_forest(model)
     options, params = split_params(forest, params)
-    steps = Steps(forest, params)
-    return measure(steps, X, y, options)
+    return measure(Steps(forest, params), X, y, options)
 
 
 def measure(
@@ -90,21 +89,15 @@ def measure(
     _require_known_g(steps)
     _require_known_steps(steps)
     forest = steps.forest
-    routing = Routing(forest, X, y, options, steps.settings.scale_pos_weight, categories)
+    routing = Routing(steps, X, y, options, categories)
     if options.check:
         require_weights(steps, options)
-        require_alike(steps, routing, "The held-out rows")
+        require_alike(routing, "The held-out rows")
     everything = forest.entries(0, forest.rounds)
-    rows, G = np.zeros(everything.stop, int), np.zeros(everything.stop)
-    for visit in routing.visits(0, forest.rounds):
-        rows[visit.entries] = visit.by_leaf()
-        G[visit.entries] = visit.by_leaf(visit.g)
-    forest.carry_up(rows, everything)
-    forest.carry_up(G, everything)
-
+    rows, G = routing.sums(0, forest.rounds, lambda v: [v.by_leaf(), v.by_leaf(v.g)], count=2)
     k, w = _scale(routing), steps.w(everything)
     gain = k * forest.gains(-G * w, everything)
-    return HeldOut(forest, k, rows, G, w, gain)
+    return HeldOut(forest, k, rows.astype(int), G, w, gain)
 
 
 def _scale(routing: Routing) -> float:
@@ -112,16 +105,12 @@ def _scale(routing: Routing) -> float:
     forest = routing.forest
     if not forest.rounds:
         return 1.0
-    visits = list(routing.visits(0, 1))
     entries = forest.entries(0, 1)
     stored, live = forest.cover[entries], forest.depth[entries] >= 0
-    covers = []
-    for form in range(len(visits[0].hessians)):
-        H = np.concatenate([visit.by_leaf(visit.hessians[form]) for visit in visits])
-        forest.carry_up(H, entries)
-        if H[0] <= 0:
-            raise ValueError("The held-out rows have no weight: their h adds up to 0.")
-        covers.append(H)
+    forms = 2 if routing.objective is SOFTMAX else 1
+    covers = routing.sums(0, 1, lambda visit: list(map(visit.by_leaf, visit.hessians)), forms)
+    if (covers[:, 0] <= 0).any():
+        raise ValueError("The held-out rows have no weight: their h adds up to 0.")
     closest = min(covers, key=lambda H: abs(stored[0] / H[0] * H - stored)[live].sum())
     return float(stored[0] / closest[0])
 

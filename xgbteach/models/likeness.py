@@ -37,23 +37,24 @@ def _counts(forest: Forest) -> bool:
     return np.allclose(rows, rows.round(), rtol=1e-6 / h, atol=0.01)
 
 
-def require_alike(steps: Steps, routing: Routing, whose: str) -> None:
+def require_alike(routing: Routing, whose: str) -> None:
     """Without g and h, only covers that count rows can be compared."""
+    steps = routing.steps
     knows_g = routing.y is not None and not steps.has_custom_objective
     comparable = knows_g or (_counts(steps.forest) and steps.settings.scale_pos_weight == 1)
-    if len(steps.forest) and comparable and (cause := _cause(steps, routing, knows_g)):
+    if len(steps.forest) and comparable and (cause := _cause(routing, knows_g)):
         raise ValueError(
             f"{whose} are plainly not like those that the model was trained on. "
             f"The likely cause: {cause}. {GO_ON}"
         )
 
 
-def _cause(steps: Steps, routing: Routing, knows_g: bool) -> str | None:
+def _cause(routing: Routing, knows_g: bool) -> str | None:
     some = routing.sample(ROWS, routing.rows.missing)
-    gaps, data = _gaps(steps, some, knows_g), some.rows.data
+    gaps, data = _gaps(some, knows_g), some.rows.data
     ends = [] if issparse(data) else [np.fmin.reduce(data, None), np.fmax.reduce(data, None), 0]
     for blank in (value for value in dict.fromkeys(ends) if (data == value).sum() > 1):
-        without = _gaps(steps, routing.sample(ROWS, blank), knows_g)
+        without = _gaps(routing.sample(ROWS, blank), knows_g)
         if gaps @ gaps > 1.5 * without @ without + 50 and without.max() <= WIDEST_GAP:
             sparse = ", as zeros are in a sparse matrix" if blank == 0 else ""
             return f"{blank:g} was a blank in training{sparse}, so pass missing={blank:g}"
@@ -67,8 +68,8 @@ def _cause(steps: Steps, routing: Routing, knows_g: bool) -> str | None:
     return "; or else ".join(causes)
 
 
-def _gaps(steps: Steps, routing: Routing, knows_g: bool) -> np.ndarray:
-    forest, found = steps.forest, []
+def _gaps(routing: Routing, knows_g: bool) -> np.ndarray:
+    forest, steps, found = routing.forest, routing.steps, []
     rounds = TREES // forest.round_starts[1] if knows_g and not forest.dropout else 1
     for visit in routing.visits(0, np.clip(rounds, 1, forest.rounds)):
         forms = visit.hessians if knows_g else [visit.weight]

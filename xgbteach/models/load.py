@@ -30,13 +30,8 @@ HOLDERS = {
 
 def read_forest(model: ModelLike) -> Forest:
     if isinstance(model, str | PathLike):
-        return _from_file(model)
+        model = read_model_file(Path(model).expanduser())
     return Forest(as_booster(model), model)
-
-
-def _from_file(path: str | PathLike[str]) -> Forest:
-    """A Forest checks the shape of every tree, which XGBoost does not."""
-    return Forest(_with_trees(read_model_file(Path(path).expanduser())))
 
 
 def read_round(model: ModelLike, tree: int) -> tuple[Forest, int]:
@@ -55,10 +50,7 @@ def read_round(model: ModelLike, tree: int) -> tuple[Forest, int]:
 
 def as_booster(model: ModelLike) -> xgb.Booster:
     """The booster in `model`, which is sure to be fitted and to have trees."""
-    return _with_trees(any_booster(model))
-
-
-def _with_trees(booster: xgb.Booster) -> xgb.Booster:
+    booster = any_booster(model)
     try:
         config = booster.save_config()
     except xgb.core.XGBoostError:
@@ -75,7 +67,7 @@ def any_booster(model: ModelLike) -> xgb.Booster:
     if isinstance(model, xgb.Booster):
         return model
     if isinstance(model, str | PathLike):
-        return _from_file(model).booster
+        return read_forest(model).booster  # which checks every tree's shape, as XGBoost does not
     inner, _ = unwrap(model)
     if not isinstance(inner, xgb.XGBModel):
         raise TypeError(_not_a_model(inner))

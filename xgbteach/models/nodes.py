@@ -4,10 +4,8 @@ from ..core.nodes import Node, named
 from .categories import Labels
 from .features import FeatureGroups
 from .forest import Forest
-from .raw import RawSplit
 
 BEYOND_ALL = 3e38  # to part only the blanks, XGBoost stores a threshold at the end of float32
-LONGEST_LIST = 50  # of raw values. A longer one, as of free text, says less than the column's name
 
 
 def subtree(
@@ -35,11 +33,9 @@ def _put_test(node: Node, forest: Forest, features: FeatureGroups, labels: Label
     column = int(forest.feature[at])
     node.feature, node.name = int(features.of_column[column]), forest.names[column]
     node.gain, node.blanks_left = float(forest.gain[at]), bool(forest.blanks_left[at])
-    raw = features.raw and features.raw.split(at)
-    if features.raw and raw and min(len(raw.left), len(raw.right)) <= LONGEST_LIST:
-        node.name = str(features.raw.sources[column])
-        _put_raw_test(node, raw)
-    elif at in forest.codes:
+    if features.raw and features.raw.restate(node, at):
+        return
+    if at in forest.codes:
         node.categories = list(map(str, named(forest.codes[at], labels.get(column, []))))
     elif column in forest.true_false and 0 < node.value <= 1:
         group = features.names[node.feature]
@@ -51,12 +47,3 @@ def _put_test(node: Node, forest: Forest, features: FeatureGroups, labels: Label
         node.parts_blanks = abs(node.value) > BEYOND_ALL
         if forest.transformers and "__" not in node.name:  # it would pass for the raw column
             node.name += " (transformed)"
-
-
-def _put_raw_test(node: Node, raw: RawSplit) -> None:
-    """Of two lists, the shorter one is named."""
-    node.blanks_left, node.value, node.between = raw.blanks_left, raw.threshold, raw.between
-    node.listed_left = len(raw.left) < len(raw.right)
-    if not raw.between:
-        node.categories = list(map(str, raw.left if node.listed_left else raw.right))
-        node.parts_blanks = not node.categories

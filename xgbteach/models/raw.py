@@ -1,7 +1,6 @@
 """The table that goes into a Pipeline: which column feeds which, and each split in its values."""
 
 import re
-from dataclasses import dataclass, field
 from functools import cache
 from itertools import product
 from typing import Any
@@ -10,21 +9,12 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
 
+from ..core.nodes import Node
 from .forest import Forest
 from .matrix import FeatureMatrix
 
 TRIED = 5000  # rows, to find which column feeds which
-
-
-@dataclass(frozen=True)
-class RawSplit:
-    """Where a split sends a raw column's values. It has a threshold, or else lists each side."""
-
-    blanks_left: bool
-    threshold: float = np.nan
-    between: tuple[float, float] | None = None  # the values on either side of the threshold
-    left: list[Any] = field(default_factory=list)
-    right: list[Any] = field(default_factory=list)
+LONGEST_LIST = 50  # of raw values. A longer one, as of free text, says less than the column's name
 
 
 class RawTable:
@@ -76,11 +66,14 @@ class RawTable:
         is_fed_alone = np.allclose(given[codes], found, equal_nan=True)
         return (values, given) if is_fed_alone else None
 
-    def split(self, at: int) -> RawSplit | None:
-        """Nothing, if no one raw column feeds the split `at`, or if all its values go one way."""
+    def restate(self, node: Node, at: int) -> bool:
+        """Put the split `at` into `node` in raw values, and say whether that could be done.
+
+        It cannot if no one raw column feeds the split, or if all its values go one way.
+        """
         forest, column = self.forest, int(self.forest.feature[at])
         if (source := self.sources[column]) is None or not (read := self._values(column)):
-            return None
+            return False
         values, given = read
         left = ~np.isin(given, forest.codes[at]) if at in forest.codes else given < forest.value[at]
         left[np.isnan(given)] = forest.blanks_left[at]
@@ -88,21 +81,32 @@ class RawTable:
 
         turns = np.flatnonzero(np.diff(left)) + 1  # where the values change sides
         if not len(turns) and (blanks_left in left or not self.has_blanks(source)):
-            return None
-        if values.dtype.kind not in "iufM":
-            return RawSplit(blanks_left, left=list(values[left]), right=list(values[~left]))
-        if len(turns) == 1 and left[0] and values.dtype.kind != "M":
+            return False
+        if values.dtype.kind in "iuf" and len(turns) == 1 and left[0]:
             pair = slice(turns[0] - 1, turns[0] + 1)
             (below, above), ends = values[pair].tolist(), given[pair]
             cut = np.interp(forest.value[at], ends, [below, above]) if ends[0] < ends[1] else below
             if cut - below < (above - below) / 1000:  # 23.000002 says the same as 24
                 cut = above
-            return RawSplit(blanks_left, float(cut), (below, above))
-        sides: dict[bool, list[str]] = {True: [], False: []}
-        for first, stop in zip([0, *turns], [*turns, len(values)]):
-            span = dict.fromkeys(values[[first, stop - 1]].astype(str))
-            sides[left[first]].append(" to ".join(span))
-        return RawSplit(blanks_left, left=sides[True], right=sides[False])
+            node.value, node.between = float(cut), (below, above)
+        else:
+            if values.dtype.kind in "iufM":
+                values, left = _spans(values, turns), left[[0, *turns]]
+            listed_left = bool(left.sum() < (~left).sum())  # the shorter list is named
+            listed = values[left == listed_left]
+            if len(listed) > LONGEST_LIST:
+                return False
+            node.categories, node.listed_left = list(map(str, listed)), listed_left
+            node.parts_blanks = not node.categories
+        node.name, node.blanks_left = source, blanks_left
+        return True
+
+
+def _spans(values: pd.Index, turns: np.ndarray) -> pd.Index:
+    """Each run of values between two turns, as "3 to 7"."""
+    runs = zip([0, *turns], [*turns, len(values)])
+    ends = (dict.fromkeys(values[[first, stop - 1]].astype(str)) for first, stop in runs)
+    return pd.Index(map(" to ".join, ends))
 
 
 def _filled(data: Any) -> Any:

@@ -1,6 +1,6 @@
 """Rows on their way through a model: the leaf that each reaches, and its g and h there."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +12,7 @@ from .categories import Labels
 from .forest import Forest
 from .matrix import FeatureMatrix
 from .objectives import KNOWN, SOFTMAX, hessians, start_margin
+from .steps import Steps
 
 BLOCK = 4_000_000  # rows × trees routed at once, which bounds memory
 CHECKPOINTS = 20  # margins kept, so that a far tree does not need all the rounds before it
@@ -58,21 +59,17 @@ class Routing:
     """XGBoost routes the rows. Their margins, g and h are worked out here."""
 
     def __init__(
-        self,
-        forest: Forest,
-        X: Any,
-        y: Any,
-        options: RowOptions,
-        scale_pos_weight: float,
-        categories: Labels | None = None,
+        self, steps: Steps, X: Any, y: Any, options: RowOptions, categories: Labels | None = None
     ) -> None:
-        self.forest = forest
+        self.steps = steps
+        self.forest = forest = steps.forest
         self.rows = rows = FeatureMatrix(forest, X, options.missing, categories)
         self.matrix = rows.for_xgboost()
         self.objective = KNOWN.get(forest.objective)
         self.y = None if y is None or not self.objective else self._checked(rows.per_row(y, "y"))
 
         weight = np.ones((len(rows), 1), np.float32)
+        scale_pos_weight = steps.settings.scale_pos_weight
         if options.sample_weight is not None:
             weight = rows.per_row(options.sample_weight, "sample_weight")
         if self.y is not None and forest.scales_positives and scale_pos_weight != 1:
@@ -105,6 +102,19 @@ class Routing:
                 leaf, k = next(routes), forest.group[tree]
                 yield Visit(entries, leaf, self.weight[:, k], g[:, k], [h[:, k] for h in forms])
                 margin[:, k] += forest.value[entries][leaf]
+
+    def sums(
+        self, first: int, stop: int, at_leaves: Callable[[Visit], list[np.ndarray]], count: int
+    ) -> np.ndarray:
+        """`count` sums for each node of those rounds. `at_leaves` gives those of the leaves."""
+        entries = self.forest.entries(first, stop)
+        sums = np.zeros((count, entries.stop - entries.start))
+        for visit in self.visits(first, stop):
+            own = slice(visit.entries.start - entries.start, visit.entries.stop - entries.start)
+            sums[:, own] = at_leaves(visit)
+        for line in sums:
+            self.forest.carry_up(line, entries)
+        return sums
 
     def _checked(self, y: np.ndarray) -> np.ndarray:
         outputs = self.forest.outputs

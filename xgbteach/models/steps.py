@@ -4,6 +4,7 @@ A node stores its step w = −G ÷ (H + λ) and its cover H, so G = −w × (H +
 """
 
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -51,7 +52,7 @@ class Steps:
         """What turns a leaf's step into its value. A forest's trees share the learning rate."""
         return self.settings.eta / self.forest.parallel
 
-    @property
+    @cached_property
     def has_custom_objective(self) -> bool:
         """`xgb.train` records one as squared error, whose h would be the same in every round."""
         forest = self.forest

@@ -43,7 +43,7 @@ def _gain_working(model: TracedModel, at: int) -> Markup:
     node, entries = model.node(at), model.forest.family(at)
     nodes = [*node.children, node]
     columns: Columns = {}
-    if model.replayer:
+    if model.routing:
         columns["rows"] = [each.rows or 0 for each in nodes]
     H = [each.cover for each in nodes]
     columns["cover H"] = H

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ...draw.text import count, joined, num
 from ...draw.working import penalty_text
+from ...models.replay import rules_out
 from .traced import TracedModel
 
 OTHER_ROWS = "The rows X are not the training rows, or they lack their weights."
@@ -23,25 +24,25 @@ def settings(model: TracedModel, moved: bool) -> str:
 
 def has_other_rows(model: TracedModel, tree: int) -> bool:
     rebuilt = model.rebuilt(0 if model.forest.dropout else tree)
-    return bool(model.replayer and rebuilt and model.replayer.rules_out(rebuilt))
+    return bool(model.routing and rebuilt and rules_out(model.routing, rebuilt))
 
 
 def about_rows(model: TracedModel, at: int) -> str:
     """Why the rows were not used, and what the row counts then mean."""
-    forest, replayer = model.forest, model.replayer
+    forest, routing = model.forest, model.routing
     sampled = "With subsample, the cover is that of this tree's sample."
-    if not replayer:
+    if not routing:
         return sampled if model.steps.settings.subsample < 1 else ""
-    counts = f"The row counts are of all {count(len(replayer.routing.rows), 'row')}."
+    counts = f"The row counts are of all {count(len(routing.rows), 'row')}."
     rebuilt = model.rebuilt(int(forest.tree[at]))
     assert rebuilt
     if has_other_rows(model, 0) or has_other_rows(model, int(forest.tree[at])):
         return f"{OTHER_ROWS} {counts}"
     if model.steps.settings.subsample < 1:
         return f"{sampled} {counts}"
-    if not replayer.routing.objective:
+    if not routing.objective:
         return f"The g and h of {forest.objective} are not built in. {counts}"
-    if replayer.routing.y is None:
+    if routing.y is None:
         return "Pass the labels y too, to take the sums from your rows."
     if forest.cross_fits:
         return "A TargetEncoder gave the rows other values in training."

@@ -17,8 +17,8 @@ from ...models.held_out import HeldOut, measure
 from ...models.likeness import require_alike
 from ...models.load import ModelLike, read_forest
 from ...models.nodes import subtree
-from ...models.replay import Rebuilt, Replayer
-from ...models.routing import split_params
+from ...models.replay import Rebuilt, rebuild
+from ...models.routing import Routing, split_params
 from ...models.steps import Steps
 
 
@@ -55,15 +55,15 @@ class TracedModel:
         if not len(forest):
             raise ValueError("This model has no trees yet.")
         self.extras, self.steps = extras or Extras(), Steps(forest, params)
-        self.replayer = None if X is None else Replayer(self.steps, X, y, self.options)
+        self.routing = None if X is None else Routing(self.steps, X, y, self.options)
 
         # Of the columns, the caller knows best, then the rows, and then the model.
         names, labels = forest.names, category_labels(forest.booster)
         blanks: Iterable[int] = range(len(names))
-        if self.replayer:
+        if self.routing:
             if self.options.check:
-                require_alike(self.steps, self.replayer.routing, "The rows X")
-            rows = self.replayer.routing.rows
+                require_alike(self.routing, "The rows X")
+            rows = self.routing.rows
             names, labels, blanks = rows.names, rows.labels, rows.columns_with_blanks()
         forest.names, self.labels = list(self.extras.names) or names, labels | self.extras.labels
 
@@ -95,23 +95,24 @@ class TracedModel:
     def rebuilt(self, tree: int) -> Rebuilt | None:
         """The tree's round, worked out from the training rows."""
         round_ = int(self.forest.round_of(tree))
-        if self.replayer and round_ not in self._rebuilt:
-            self._rebuilt[round_] = self.replayer.rounds(round_, round_ + 1)
+        if self.routing and round_ not in self._rebuilt:
+            self._rebuilt[round_] = rebuild(self.routing, round_, round_ + 1)
         return self._rebuilt.get(round_)
 
     def rebuild_all(self) -> None:
         """One pass over the rounds costs less than a jump to each."""
-        if self.replayer:
+        if self.routing:
             rounds = self.forest.rounds
-            self._rebuilt = dict.fromkeys(range(rounds), self.replayer.rounds(0, rounds))
+            self._rebuilt = dict.fromkeys(range(rounds), rebuild(self.routing, 0, rounds))
 
     def node(self, at: int, levels: int | None = 1) -> Node:
         """The entry `at` and those under it, with the training rows' sums if there are any."""
         top = subtree(self.forest, self.features, self.labels, at, levels)
         if rebuilt := self.rebuilt(int(self.forest.tree[at])):
             for node in top.walk():
-                i, sums = at - top.id + node.id - rebuilt.entries.start, rebuilt.sums
-                node.rows, node.G, node.H = int(sums.rows[i]), float(sums.G[i]), float(sums.H[i])
+                i = at - top.id + node.id - rebuilt.entries.start
+                node.rows = int(rebuilt.rows[i])
+                node.G, node.H = float(rebuilt.G[i]), float(rebuilt.H[i])
                 node.rebuilt, node.agrees = float(rebuilt.value[i]), bool(rebuilt.agrees[i])
         return top
 
