@@ -26,6 +26,9 @@ def in_stretches(y: np.ndarray, by_class: bool, step: int) -> Folds:
     order = np.argsort(np.arange(len(y)) % step, kind="stable")
     can_stratify = by_class and np.bincount(y).min() >= FOLDS
     pairs = (StratifiedKFold if can_stratify else KFold)(FOLDS).split(order, y[order])
+    if can_stratify:  # each class is cut up, and so more groups are: leave a gap at the cuts
+        gap, places = np.ones(2 * (len(y) // 50) + 1), np.arange(len(y))
+        pairs = [(np.convolve(np.isin(places, b), gap, "same") == 0, b) for _, b in pairs]
     return Folds([(order[a], order[b]) for a, b in pairs], order.argsort() * STRETCHES // len(y))
 
 
