@@ -72,7 +72,8 @@ def test_each_edge_of_a_true_false_split_names_its_rows(labels, method):
 def test_a_long_threshold_keeps_its_digits():
     booster = train_t(pd.DataFrame({"day": [20240310] * 2 + [20240312] * 2}), [0, 0, 9, 9])
     assert texts(xt.plot_tree(booster))[2].startswith("day < 20240312\n")
-    assert "&lt; 20240312<" in xt.explore(booster).html
+    (figure := xt.explore(booster)).set(feature=0)
+    assert "&lt; 20240312<" in figure.html
 
 
 def test_features_in_one_picture_differ_in_colour():
