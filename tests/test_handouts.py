@@ -251,7 +251,7 @@ def test_an_instructors_lesson(offline, own):
         expect(slider).to_have_attribute("aria-valuetext", shown)
     expect(offline.locator("pre.output")).to_have_text("twice is 6")
     expect(offline.locator(".missing")).to_contain_text("Jupyter")
-    expect(offline.locator(".needs")).to_contain_text("bikes.csv")
+    expect(offline.locator(".needs")).to_contain_text("the notebook alone")
     assert offline.get_by_alt_text("A bike").evaluate("picture => picture.naturalWidth") == 1
     expect(offline.locator("math")).to_have_text("total_gain")
 

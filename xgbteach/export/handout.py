@@ -1,7 +1,5 @@
 """One notebook as one offline page: the exporter behind the command, nbconvert and the menu."""
 
-import os
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -21,8 +19,6 @@ from .page import page
 from .prose import parsed
 from .run import Runner, run
 from .solutions.running import run_without_solutions
-
-QUOTED = re.compile(r"""["']([^"'\n]+)(?=["'])""")
 
 
 @dataclass
@@ -53,15 +49,7 @@ class Handout:
             solutions=context.solutions,
             file=context.path.name,
             download=context.code and notebooks.download(self.notebook, context.attachments),
-            needs=self._files_named(),
         )
-
-    def _files_named(self) -> list[str]:
-        """The author's data is never published unasked, so the page says what else is needed."""
-        cells = [cell for cell in self.notebook.cells if not notebooks.source_is_hidden(cell)]
-        texts = set(QUOTED.findall("\n".join(c.source for c in cells if c.cell_type == "code")))
-        # Unlike Path.is_file, this takes a text that is too long for a name.
-        return sorted(text for text in texts if os.path.isfile(self.context.path.parent / text))  # noqa: PTH113
 
 
 class HandoutExporter(TemplateExporter):
