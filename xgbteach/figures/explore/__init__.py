@@ -39,7 +39,8 @@ class Explorer:
     """The controls and parts for a model. `headline` is the paragraph on what leads."""
 
     def __init__(self, model: TracedModel, headline: bool = True) -> None:
-        self.model, self.headline, self.subsets = model, headline, subsets_of(model)
+        self.model, self.headline = model, headline
+        self.subsets = subsets_of(model)
 
     def scene(self) -> Scene:
         closed: State = {**sources.CLOSED, "tree": None, "top": 0, "node": 0}

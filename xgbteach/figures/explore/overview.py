@@ -3,7 +3,7 @@
 import numpy as np
 from markupsafe import Markup
 
-from ...draw.markup import html, isolated, tag
+from ...draw.markup import html, isolated, tag, together
 from ...draw.scores import scores_table, total_gain_first, who_leads
 from ...draw.text import count, nums
 from ..scene import link
@@ -26,11 +26,10 @@ def ranking(subset: TreeSubset, metric: str) -> Markup:
     meanings = MEANINGS | {name: each.meaning for name, each in subset.metrics.items()}
     scroll = ", or scroll for more" if len(subset.listed) > IN_VIEW else ""
     hint = tag("span", f" Pick a bar to trace it{scroll}.", class_="xt-hint")
-    return html(
-        '<div class="xt-rank-by" role="group" aria-label="Rank by">{}</div>'
-        '<p class="xt-soft xt-meaning">A feature’s {} {}.{}</p>'
-        "{}",
-        *(tabs, metric, meanings.get(metric, "is the caller's own"), hint, _bars(subset, metric)),
+    return together(
+        tag("div", tabs, class_="xt-rank-by", role="group", aria_label="Rank by"),
+        tag("p", f"A feature’s {metric} {meanings[metric]}.", hint, class_="xt-soft xt-meaning"),
+        _bars(subset, metric),
     )
 
 
@@ -40,7 +39,9 @@ def _bars(subset: TreeSubset, metric: str) -> Markup:
         features = sorted(features, key=lambda feature: -scores[feature])
     values = np.nan_to_num(scores[features])
     low, high = values.min(initial=0), values.max(initial=0)
-    scale, numbers, bars = 100 / (high - low or 1), nums(values.tolist()), []
+    scale = 100 / (high - low or 1)
+    numbers = nums(values.tolist())
+    bars = []
     for feature, value, number in zip(features, values, numbers):
         name = subset.model.features.names[feature]
         if np.isnan(scores[feature]) or not subset.scores["weight"][feature]:
@@ -64,9 +65,7 @@ def all_scores(subset: TreeSubset) -> Markup:
     if late := int((subset.trees >= subset.model.late).sum()):
         size += f", {late:,} of them after the best round"
     other_rows = tag("p", tag("mark", OTHER_ROWS)) if has_other_rows(subset.model, 0) else None
-    return html(
-        '<div class="xt-about"><details><summary>All the scores <small>{}, {}</small></summary>'
-        '<p>{}</p><div class="xt-long">{}</div></details>{}</div>',
-        *(features, size, who_leads(names, total_gain_first(scores))),
-        *(scores_table(names, scores, features=subset.listed), other_rows),
-    )
+    title = html("<summary>All the scores <small>{}, {}</small></summary>", features, size)
+    leads = tag("p", who_leads(names, total_gain_first(scores)))
+    table = tag("div", scores_table(names, scores, features=subset.listed), class_="xt-long")
+    return tag("div", tag("details", title, leads, table), other_rows, class_="xt-about")

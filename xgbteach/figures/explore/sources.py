@@ -21,23 +21,22 @@ def trace(
     subset: TreeSubset, measure: str, feature: int | None, column: int | None, rank: int
 ) -> Markup:
     """`column` is one of the feature's columns in the model. None is all of them."""
-    model, metric = subset.model, subset.metrics.get(measure, METRICS["total_gain"])
+    model = subset.model
+    metric = subset.metrics.get(measure, METRICS["total_gain"])
     feature = subset.listed[0] if feature is None else feature
     if feature not in range(len(model.features.names)):
         raise ValueError(f"feature is a column's number, counted from 0, not {feature!r}.")
     at, sizes = subset.ranked(metric, feature)
-    name, own = model.features.names[feature], np.flatnonzero(model.features.of_column == feature)
+    name = model.features.names[feature]
+    own = np.flatnonzero(model.features.of_column == feature)
     columns = _columns(subset, metric.name, feature, own, column) if len(own) > 1 else None
     if column is not None:
         if column not in own:
             raise ValueError(f"column is one of {name}'s, {own.tolist()}, not {column!r}.")
+        name = _short(model.forest.names[column])
+        own = own[own == column]
         kept = model.forest.feature[at] == column
-        name, own, at, sizes = (
-            _short(model.forest.names[column]),
-            own[own == column],
-            at[kept],
-            sizes[kept],
-        )
+        at, sizes = at[kept], sizes[kept]
 
     is_stored = subset.is_whole_model and len(own) == 1 and metric is not HELD_OUT
     stored = subset.by_column[metric.name][own[0]] if is_stored else None
@@ -45,12 +44,10 @@ def trace(
     close = tag("button", "×", data_set=link(**CLOSED), aria_label="Close", class_="xt-close")
     by = "held-out gain" if metric is HELD_OUT else "cover" if metric.adds == "cover" else "gain"
     splits = _splits(subset, at, sizes, by, {"feature": feature, "column": column}, rank)
-    return html(
-        '<div class="xt-working xt-sources">{}<div aria-live="polite">{}</div>'
-        '<div class="xt-picks">{}{}</div></div>{}',
-        *(close, metric_working(feature, name, metric, terms, stored), columns, splits),
-        _picked(subset, int(at[rank]), metric is HELD_OUT) if len(at) else None,
-    )
+    working = tag("div", metric_working(feature, name, metric, terms, stored), aria_live="polite")
+    picks = tag("div", columns, splits, class_="xt-picks")
+    panel = tag("div", close, working, picks, class_="xt-working xt-sources")
+    return panel + _picked(subset, int(at[rank]), metric is HELD_OUT) if len(at) else panel
 
 
 def _short(column: str) -> str:
@@ -69,10 +66,8 @@ def _columns(
         _choice(text, number, column == picked, link(feature=feature, column=column, rank=0))
         for column, text, number in zip([None, *shown], words, numbers)
     )
-    says = f"Its {len(own):,} columns" + (
-        f": the top {len(shown)}" if len(shown) < len(own) else ""
-    )
-    return _listing(says, choices, "xt-columns")
+    top = f": the top {len(shown)}" if len(shown) < len(own) else ""
+    return _listing(f"Its {len(own):,} columns{top}", choices, "xt-columns")
 
 
 def _splits(
@@ -87,8 +82,11 @@ def _splits(
         raise ValueError(
             f"rank counts this score's {count(len(at), 'split')} from 0, not {rank!r}."
         )
-    model, offered, first = subset.model, len(at[: subset.most_splits]), rank - rank % PAGE
-    ranks, choices, turns = range(first, min(first + PAGE, offered)), [], []
+    model = subset.model
+    offered = len(at[: subset.most_splits])
+    first = rank - rank % PAGE
+    ranks = range(first, min(first + PAGE, offered))
+    choices, turns = [], []
     for each, size in zip(ranks, nums(sizes[ranks].tolist())):
         name, test = condition(model.split(int(at[each])), model.spell)
         if name != model.features.names[model.split(int(at[each])).feature]:
@@ -116,13 +114,12 @@ def _listing(says: str, choices: Content, kind: str, turns: Content = None) -> M
 
 
 def _picked(subset: TreeSubset, at: int, held_out: bool) -> Markup:
-    model, tree = subset.model, int(subset.model.forest.tree[at])
+    model = subset.model
+    tree = int(model.forest.tree[at])
     about = html("<b>Tree {}, node {}</b>{}", tree, model.split(at).id, about_tree(model, tree))
     button = None
     if tree in subset.whole_trees:
         button = tag("button", "Show the whole tree", data_set=open_at(model, at))
-    head, working = (
-        tag("p", tag("span", about), button, class_="xt-head"),
-        worked_out(model, at, held_out),
-    )
+    head = tag("p", tag("span", about), button, class_="xt-head")
+    working = worked_out(model, at, held_out)
     return tag("div", head, working, class_="xt-working xt-picked", aria_live="polite")

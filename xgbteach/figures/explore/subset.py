@@ -70,7 +70,8 @@ class TreeSubset:
 
     def ranked(self, metric: Metric, feature: int) -> tuple[np.ndarray, np.ndarray]:
         """A feature's splits, largest first, and their sizes: the gain, cover or held-out gain."""
-        forest, at = self.model.forest, self.splits[self._features == feature]
+        forest = self.model.forest
+        at = self.splits[self._features == feature]
         sizes = (forest.cover if metric.adds == "cover" else forest.gain)[at]
         if self.model.held and metric is HELD_OUT:
             sizes = self.model.held.gain[at]
@@ -112,5 +113,6 @@ def for_a_page(model: TracedModel, subsets: Subsets) -> Subsets:
     listed = sum(len(subset.listed) for subset in fewer.values())
     for subset in fewer.values():
         subset.whole_trees = np.intersect1d(held, subset.trees)
-        subset.most_columns, subset.most_splits = 2 * PAGE, PAGE if listed <= 100 else 3
+        subset.most_columns = 2 * PAGE
+        subset.most_splits = PAGE if listed <= 100 else 3
     return fewer

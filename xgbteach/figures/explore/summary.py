@@ -29,7 +29,8 @@ def _percent(share: float) -> str:
 
 def _lead(subset: TreeSubset, first: list[int]) -> Markup:
     gains, splits = subset.scores["total_gain"], subset.scores["weight"]
-    who, share = _named(subset, first), gains[first[0]] / gains.sum()
+    who = _named(subset, first)
+    share = gains[first[0]] / gains.sum()
     gain = "the gain, which is how much the splits improved the fit to the training rows"
     if len(first) > 1:
         return html("{} tie for the lead, each with {} of {}.", who, _percent(share), gain)
@@ -49,10 +50,8 @@ def _lead(subset: TreeSubset, first: list[int]) -> Markup:
         behind = _percent(gains[second[0]] / gains.sum())
         place = "Close behind" if gains[second[0]] > 0.9 * gains.max() else "Next"
         runner_up = html(" {} is {}, with {}.", place, _named(subset, second), behind)
-    return html(
-        "{} leads, with {} of {}. It gets there by {}: {} of the {}.{}",
-        *(who, _percent(share), gain, kind, f"{own:,}", f"{total:,}", runner_up),
-    )
+    how = f"It gets there by {kind}: {own:,} of the {total:,}."
+    return html("{} leads, with {} of {}. {}{}", who, _percent(share), gain, how, runner_up)
 
 
 def _on_new_rows(subset: TreeSubset, first: list[int]) -> Content:
@@ -72,8 +71,9 @@ def _on_new_rows(subset: TreeSubset, first: list[int]) -> Content:
     who = _named(subset, first[:1])
     if first[0] in there:
         return html("The lead holds on the held-out rows, where {} {}.", who, keeps)
-    lead = _named(subset, there), "leads" if len(there) == 1 else "lead"
-    return html("On the held-out rows {} {} instead, and {} {}.", *lead, who, keeps)
+    others = _named(subset, there)
+    lead = "leads" if len(there) == 1 else "lead"
+    return html("On the held-out rows {} {} instead, and {} {}.", others, lead, who, keeps)
 
 
 def _why_no_split(subset: TreeSubset) -> Markup:

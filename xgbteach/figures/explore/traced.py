@@ -54,7 +54,8 @@ class TracedModel:
             raise ValueError("Labels, weights and margins need their rows: pass X as well.")
         if not len(forest):
             raise ValueError("This model has no trees yet.")
-        self.extras, self.steps = extras or Extras(), Steps(forest, params)
+        self.extras = extras or Extras()
+        self.steps = Steps(forest, params)
         self.routing = None if X is None else Routing(self.steps, X, y, self.options)
 
         # Of the columns, the caller knows best, then the rows, and then the model.
@@ -65,7 +66,8 @@ class TracedModel:
                 require_alike(self.routing, "The rows X")
             rows = self.routing.rows
             names, labels, blanks = rows.names, rows.labels, rows.columns_with_blanks()
-        forest.names, self.labels = list(self.extras.names) or names, labels | self.extras.labels
+        forest.names = list(self.extras.names) or names
+        self.labels = labels | self.extras.labels
 
         self.lacks_weights = False
         self.held = None if held_out is None else self._measure(held_out)

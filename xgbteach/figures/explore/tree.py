@@ -34,7 +34,8 @@ def _entry(subset: TreeSubset, tree: int, node: int) -> tuple[int, int]:
     """The subset's tree whose number is nearest to `tree`, and the entry of its `node`."""
     if not isinstance(tree, int | np.integer):
         raise ValueError(f"There is no tree {tree!r}: trees have whole numbers, from 0.")
-    forest, tree = subset.model.forest, int(subset.trees[abs(subset.trees - tree).argmin()])
+    forest = subset.model.forest
+    tree = int(subset.trees[abs(subset.trees - tree).argmin()])
     first, stop = forest.starts[tree : tree + 2].tolist()
     if node not in range(stop - first) or forest.depth[first + node] < 0:
         raise ValueError(f"Tree {tree} has no node {node!r}.")
@@ -102,7 +103,8 @@ def _start_value(model: TracedModel, tree: int) -> str:
 
 
 def picked_node(subset: TreeSubset, tree: int, node: int) -> Markup:
-    model, (_, at) = subset.model, _entry(subset, tree, node)
+    model = subset.model
+    _, at = _entry(subset, tree, node)
     title: list[Content] = [tag("b", f"Node {node}")]
     if model.held and model.forest.forks[at]:
         title.append(f" · held-out gain {num(model.held.gain[at])}")
