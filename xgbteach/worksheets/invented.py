@@ -1,6 +1,7 @@
 """Nine invented rows for each sheet, whose gains are exact in one decimal."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from ..core.formulas import score
 from ..core.trace import Model
 
 ROWS = 9
-PARAMS = {"base_score": 5, "eta": 1, "tree_method": "exact"}
+PARAMS: dict[str, Any] = {"base_score": 5, "eta": 1, "tree_method": "exact"}
 
 
 def invented_variants(seed: int) -> Iterator[Model]:
