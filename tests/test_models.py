@@ -206,7 +206,9 @@ def test_a_model_without_labels_takes_codes_or_a_category_column():
 def test_what_xgboost_ignores_or_clamps():
     made = make("multi:softprob", scale_pos_weight=3)
     assert xt.replay(made.booster, made.X, made.y, scale_pos_weight=3).agrees.all()
-    never = xgb.train({"objective": "binary:logistic"}, xgb.DMatrix(made.X, np.zeros(200)), 2)
+    # XGBoost 3.2 sets a root to 0 if its cover is under min_child_weight.
+    params = {"objective": "binary:logistic", "min_child_weight": 0}
+    never = xgb.train(params, xgb.DMatrix(made.X, np.zeros(200)), 2)
     assert xt.replay(never, made.X, np.zeros(200)).agrees.all()
 
 
