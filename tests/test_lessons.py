@@ -1,6 +1,7 @@
 """Each lesson runs cleanly, and each number and claim in its prose is checked."""
 
 import ast
+import json
 import re
 from itertools import pairwise
 from pathlib import Path
@@ -12,6 +13,7 @@ import xgboost as xgb
 from course import LESSONS, after, at, measures, number, read, run_cell, text
 from helpers import soup, working
 from nbclient import NotebookClient
+from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.tree import DecisionTreeRegressor
 
 import xgbteach as xt
@@ -158,13 +160,16 @@ def test_lesson_1_versions():
     today = xgb.train({"max_depth": 3}, xgb.DMatrix(X, y), 1)
     as_told = {"max_depth": 3, "base_score": y.mean(), "tree_method": "hist"}
     assert today.get_dump() == xgb.train(as_told, xgb.DMatrix(X, y), 1).get_dump()
+    saved = (Path(__file__).parent / "models" / f"{v}-tuned.json" for v in ("1.7.6", "2.1.4"))
+    old, new = (json.loads(path.read_text())["learner"]["learner_model_param"] for path in saved)
+    assert float(old["base_score"]) == 0.5 != float(new["base_score"])
     restored = cells["start"]["root"]
     assert restored.gain == pytest.approx(splits.gain[0], abs=1e-6)
     assert restored.threshold in X[:, 0].astype("f4")
     assert splits.threshold[0] == pytest.approx(np.sort(X[:, 0])[4:6].mean())
     numbers = [splits.gain[0], xt.splits(today).gain[0], y.mean(), restored.threshold]
     on_f1 = splits.gain[1:]
-    assert_prose("01", [*numbers, splits.threshold[0], on_f1.sum(), on_f1.mean()], ["0.5"])
+    assert_prose("01", [*numbers, splits.threshold[0], on_f1.sum(), on_f1.mean()], ["0.5", "2.0"])
 
 
 @backs("02", "one-answers", "leaf-answers")
@@ -175,8 +180,10 @@ def test_lesson_2_one_bowl():
     loss, y, best = tried["loss"], tried["y"], tried["best"]
     assert (best, loss(0) - loss(best)) == pytest.approx((3 / 11, 9 / 22), abs=5e-4)
 
-    free, usual = text("02", "bowl", reg_lambda=0, step=0.3), text("02", "bowl", step=0.273)
+    free, usual = text("02", "bowl", reg_lambda=0, step=0.3), text("02", "bowl", step=0.25)
     assert "best step 0.3" in free and "best step 0.273" in usual and y.mean() == 0.5 + 0.3
+    assert 0.273 not in at("02", "bowl").scene.controls[0].values
+    assert -3 + 11 * best / 2 == pytest.approx(-3 / 2, abs=2e-3)  # the bracket is ½G
     assert "slope G = −3" in free and "slope G = −3" in usual
     change = (0.81 - y) ** 2 - (0.8 - y) ** 2
     assert y.sum() == 8 and 0 < -change[y == 1].sum() < change[y == 0].sum()
@@ -253,6 +260,11 @@ def test_lesson_3_steepness():
         assert round(10_000 * p * (np.exp(0.01) - 1)) == new and round(new - p * new) == extra
         assert round(10_000 * (probability(np.log(p / (1 - p)) + 0.01) - p)) == extra
 
+    # From p = 0.5, a row labelled 1 has g = −0.5 and h = 0.25. Its loss is only nearly that bowl.
+    steps = np.array([0.1, 3])
+    loss, bowl = np.log(0.5 / probability(steps)), -0.5 * steps + 0.25 * steps**2 / 2
+    assert np.isclose(loss, bowl, rtol=1e-3).tolist() == [True, False]
+
     params = {"objective": "binary:logistic", "base_score": 0.99, "min_child_weight": 0, "eta": 1}
     X, y = np.array([[0], [1]]), [0, 1]
     nodes = xt.replay(xgb.train(params, xgb.DMatrix(X, y), 1), X, y)
@@ -295,13 +307,22 @@ def test_lesson_3_class_weights_and_calls():
     models = (xgb.train(params | {"scale_pos_weight": n}, rows, 1) for n in (1, 4))
     assert len({xt.splits(model).threshold[0] for model in models}) == 2
 
-    model, eight, T, target = (cells["eight"][name] for name in ("model", "_", "T", "target"))
+    model, eight, T, labels = (cells["eight"][name] for name in ("model", "_", "T", "labels"))
     assert [bar.get_width() for bar in cells["plot"]["ax"].patches] == [1, 6]
     assert model.get_booster().get_score() == model.get_booster().get_fscore() == {"a": 1, "b": 6}
     assert model.feature_importances_ == pytest.approx(eight.gain / eight.gain.sum())
-    theirs = DecisionTreeRegressor().fit(T, target).feature_importances_
+    theirs = DecisionTreeRegressor().fit(T, labels).feature_importances_
+    assert GradientBoostingRegressor().fit(T, labels).feature_importances_ == pytest.approx(theirs)
     assert eight.total_gain.tolist() == [200, 10] and theirs == pytest.approx([200 / 210, 10 / 210])
-    numbers = [np.e, 2.401, plain.gain, weighted.gain, *model.feature_importances_, *theirs]
+    numbers = [
+        np.e,
+        np.exp(0.01),
+        2.401,
+        plain.gain,
+        weighted.gain,
+        *model.feature_importances_,
+        *theirs,
+    ]
     above = ["0.5", "0.25", "2.5", "0.01", "0.99", "18.6", "218.6", "111.4", "1.013"]
     assert_prose("03", [*numbers, 0.1, 0.8, 0.2, 0.8 * 0.2 * 0.01], above)
 
@@ -412,6 +433,7 @@ def test_lesson_5_columns_and_resamples():
     assert heavy > 1.3 * max(light, middle)
 
     gains, runs = cells["raw"]["_"].total_gain, cells["resample"]["runs"]
+    assert f"{gains.species / gains.sum():.0%}" in text("05", "explore")
     assert gains.bill_depth_mm == pytest.approx(gains.bill_length_mm, rel=0.05)
     assert 7 <= (runs.bill_depth_mm > runs.bill_length_mm).sum() <= 13
     assert (runs.sex > runs.bill_depth_mm).sum() == 20
@@ -428,8 +450,10 @@ def test_lesson_5_late_trees_and_blanks():
     assert leaves.tolist() == [1, 1, 2, 2, 1, 1]
     only_blanks = xgb.DMatrix(np.array([[1], [1], [np.nan], [np.nan]]), [0, 0, 9, 9])
     assert xgb.train({}, only_blanks, 1).get_score() == {"f0": 1}
-    assert "new rows" in text("05", "own") and "doubt" in text("05", "own")
-    assert (last["penguins"].species != last["penguins"].species.shift()).sum() == 3
+    own = text("05", "own")
+    assert "species" in soup(last["_"]).select_one(".xt-verdict").text
+    assert "5 shuffled folds" in own and "mass_kg, held-out R²" in own
+    assert "doubt" not in own and "stretches" not in own
     assert_prose("05", [])
 
 
@@ -456,7 +480,10 @@ def test_lesson_6_one_split():
     assert (hand["left"], hand["right"], hand["parent"]) == (35, 35, 0)
     assert xt.held_out_gain(hand["stump"], hand["new"][["a"]], hand["new"].y)["a"] == 140
     assert cells["reversed"]["_"]["a"] == -140
-    assert_prose("06", [np.mean(cells["train"]["target"]), *hand["new"].g])
+    slow = xgb.XGBRegressor(**hand["stump"].get_params() | {"learning_rate": 0.3})
+    slow.fit(hand["T"], hand["labels"])  # w is the step before the learning rate
+    assert xt.held_out_gain(slow, hand["new"][["a"]], hand["new"].y)["a"] == pytest.approx(140)
+    assert_prose("06", [np.mean(cells["train"]["labels"]), *hand["new"].g])
 
 
 @backs("06", "weak-why", "rounds-answers", "limit-why")
@@ -477,6 +504,6 @@ def test_lesson_6_many_splits():
     assert first == 0 and both < 0
 
     deep, shallow = cells["limit"]["_"], cells["shallow"]["_"]
-    assert (deep["held-out gain"][:5] < 0).sum() >= 3
+    assert (deep["held-out gain"][:5] < 0).sum() >= 3 and deep["held-out gain"][5:].max() > 0
     for scores in (deep.permutation, shallow.permutation, shallow["held-out gain"]):
         assert scores[:5].min() > scores[5:].max()

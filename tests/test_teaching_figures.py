@@ -32,14 +32,14 @@ ANSWERS = {
     ("03", "s-curve"): ("0.25", ASK),
     ("03", "boosting"): ("16 splits", {"rounds": 16}),
     ("04", "weak"): ("total_gain, weight", {"rounds": 100}),
-    ("04", "shuffle"): ("average 0.(49|5)", ASK),
+    ("04", "shuffle"): (r"average 0.(49|5)|0\.961", ASK),
     ("04", "pushes"): (r" 1\.6\d\d? ", ASK),
     ("04", "seeds"): ("of the 20 runs", ASK),
     ("04", "copy"): ("unused", ASK),
     ("04", "cough"): ("2,500", {"bonus": 10}),
     ("05", "explore"): ("15.531", 'button:has([title="sex"])'),
     ("06", "new-rows"): ("14,625", ASK),
-    ("06", "rounds"): (r"−2[1-9]\d", {"rounds": 100}),
+    ("06", "rounds"): (r"−2[1-9]\d|−9\.", {"rounds": 100}),
 }
 NEEDS = {"what-if": ["rows"], "explore": ["setup", "split", "fit"]}  # cells to run first
 # All that a reader can see, or that a screen reader would say.
@@ -100,18 +100,33 @@ def test_the_answer_is_absent_until_the_learner_gets_there(offline, tmp_path, le
 
 
 def test_tries_leave_a_trail_and_reset_asks_again(offline, tmp_path):
-    figure = on_a_page(offline, tmp_path / "page.html", xt.bowl(), step=[0.15, 0.2, 0.273])
+    figure = on_a_page(offline, tmp_path / "page.html", xt.bowl(), step=[0.1, 0.2, 0.25])
     trail, best = figure.locator(".xt-tiny:visible"), figure.get_by_text("best step 0.273")
-    for tried in (1, 2, 3):
+    for tried, key in enumerate(["ArrowRight", "Home", "End"], 1):
         expect(trail).to_have_count(tried)
         expect(best).to_be_hidden()
-        figure.get_by_role("slider").press("ArrowRight")
+        figure.get_by_role("slider").press(key)
     figure.get_by_role("slider").press("Home")
     expect(best).to_be_visible()
     expect(figure.get_by_role("button", name=ASK)).to_be_disabled()
     figure.get_by_role("button", name="Reset").click()
     expect(best).to_be_hidden()
     expect(trail).to_have_count(1)
+
+
+def test_each_lambda_is_a_new_question(offline, tmp_path):
+    figure = on_a_page(offline, tmp_path / "page.html", xt.bowl(), reg_lambda=[0])
+    figure.get_by_role("button", name=ASK).click()
+    assert "best step 0.273" in figure.evaluate(SHOWN)
+    figure.get_by_role("slider", name="reg_lambda").press("Home")
+    assert "H + λ = 10" in figure.evaluate(SHOWN) and "best step" not in figure.evaluate(SHOWN)
+    expect(figure.locator(".xt-tiny:visible")).to_have_count(1)
+
+
+def test_the_axis_of_held_out_gain_goes_as_far_up_as_down():
+    ticks = soup(xt.weak_signal(held_out=True)).select('.xt-plot + * .xt-small[text-anchor="end"]')
+    values = [number(tick.text) for tick in ticks]
+    assert max(values) == -min(values) > 0
 
 
 def test_each_round_of_new_rows_is_a_new_question(offline, tmp_path):

@@ -18,7 +18,7 @@ from .root_cuts import RootCuts
 from .scene import Control, Scene
 from .stopping import leaf_reasons
 
-ASKED = "Each cut that you try adds its gain to the plot. Can you find the highest that is allowed?"
+ASKED = "Each cut that you try adds its gain to the plot. Can you find the highest dot?"
 
 
 def be_the_tree(

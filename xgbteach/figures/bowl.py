@@ -14,7 +14,7 @@ from ..draw.dots import label_styles
 from ..draw.markup import html, tag, together
 from ..draw.plots import Plot, Span, padded, round_values
 from ..draw.sums import worked
-from ..draw.text import num, printed, settled, shortened
+from ..draw.text import num, settled, shortened
 from ..draw.working import sum_line, working_box
 from .controls import setting_control
 from .inputs import chosen
@@ -58,23 +58,30 @@ def bowl(leaf: str | None = None, *, example: Example | None = None) -> Scene:
     else:
         reach = float(abs(tree.g).mean() / tree.h.mean()) / 2 or 1
         span, drop = (-reach, reach), widest.change(reach) / 1.5
-    stops = round_values(span, 40)
-    opening = min(stops, key=lambda stop: abs(stop - 0.3 * reach))
-    steps = sorted({*stops, *(printed(own.bottom) for own in bowls.values())})
+    steps = round_values(span, 40)
+
+    def nearest(step: float) -> float:
+        return min(steps, key=lambda stop: abs(stop - step))
 
     def view(step: float, reg_lambda: float) -> Markup:
         own = bowls[reg_lambda]
         asked = question(
             "Each step that you try leaves a dot. Which step lowers the loss most?",
-            reached="bottom" if step == printed(own.bottom) else str(step),
+            reached=_key(own, "bottom" if step == nearest(own.bottom) else step),
         )
         plots = [_rows_plot(tree, members, step, span), _bowl_plot(own, symbols, step, steps, drop)]
         working = working_box(_formula(own, symbols, step), _measured(tree, members, own, step))
         return together(asked, tag("div", plots, class_="xt-row"), working)
 
+    opening = nearest(0.6 * (bowls[penalty.value].bottom or reach))
     controls = [Control("step", opening, steps), penalty]
     caption = f"The errors that a step leaves ({leaf}), and how the loss changes with the step."
     return Scene(caption, [view], controls, height=450, reset=True, example=lambda: rows)
+
+
+def _key(own: Bowl, place: float | str) -> str:
+    """Each λ is a new question."""
+    return f"{own.settings.reg_lambda}:{place}"
 
 
 def _members(tree: Tree, leaf: str) -> np.ndarray:
@@ -126,10 +133,11 @@ def _bowl_plot(own: Bowl, symbols: Symbols, step: float, steps: list[float], dro
     plot.level(0)
     _draw_slope(plot, own, symbols[0])
     plot.corner(f"curvature {symbols[1]} = {num(own.curvature)}", "end", -10, "xt-second xt-strong")
+    bottom = _key(own, "bottom")
     for stop in steps:
-        if own.change(stop) <= changes[1]:
-            plot.dot(stop, own.change(stop), "xt-tinted xt-tiny", data_answer=f"{stop} bottom")
-    with plot.answer("bottom"):
+        if (change := own.change(stop)) <= changes[1]:
+            plot.dot(stop, change, "xt-tinted xt-tiny", data_answer=f"{_key(own, stop)} {bottom}")
+    with plot.answer(bottom):
         draw_curve(plot, own)
         _name_the_bottom(plot, own)
     _draw_step(plot, own, step)

@@ -17,7 +17,7 @@ from ..draw.working import sum_line, verdict, working_box
 from .bowl import draw_curve
 from .controls import setting_control
 from .inputs import chosen
-from .reveal import answer, question
+from .reveal import answer, covered, question
 from .root_cuts import RootCuts
 from .scene import Scene
 
@@ -120,8 +120,8 @@ def _drops_plot(left: Bowl, right: Bowl, parent: Bowl, changes: Span) -> Markup:
 def _working(root: RootCuts, cut: Cut) -> Markup:
     left, right, parent = _bowls(root, cut)
     gain = settled(cut.gain)
-    formula = Markup('2 × (<span class="xt-west">{}</span> + <span class="xt-east">{}</span> − {})')
-    line = worked(formula, left.drop, right.drop, parent.drop, result=gain)
+    formula = Markup('<span class="xt-west">{}</span> + <span class="xt-east">{}</span> − {}')
+    extra = worked(formula, left.drop, right.drop, parent.drop, result=gain / 2).markup()
     check = None
     if root.is_chosen(cut):
         check = verdict("XGBoost chose this cut, and stored", root.tree.root.gain, gain)
@@ -131,4 +131,5 @@ def _working(root: RootCuts, cut: Cut) -> Markup:
         *(num(own.bottom) for own in (left, right, parent)),
         root.objection(cut),
     )
-    return working_box(steps, sum_line("gain =", answer(line.markup(), " ", check)))
+    doubled = sum_line("The gain is twice that, before rounding:", tag("b", num(gain)), check)
+    return working_box(steps, sum_line("extra drop =", answer(extra)), covered(doubled))

@@ -18,6 +18,7 @@ from .measures import PERMUTATION, SHAP
 RUNS = 20
 NAMES = ["strong", "close second", "weak", "noise"]
 MEASURES = [*METRICS, SHAP, PERMUTATION]
+ASKED = "Will every run find that order? All but one start hidden."
 PLACES = {-place: name for place, name in enumerate(NAMES)}  # down the side of each plot
 
 
@@ -41,7 +42,7 @@ def seed_ranks() -> Scene:
         strengths = joined(filter(None, planted.STRENGTHS))
         plots = _values_plot(measure, values, key), _ranks_plot(places, key)
         return together(
-            question("The true strengths are ", strengths, ". Will every run find that order?"),
+            question(f"The true strengths are {strengths}. {ASKED}"),
             tag("div", plots, class_="xt-row"),
             tag("p", f"By {measure}, the strong column is first in ", wins, class_="xt-finding"),
         )

@@ -75,16 +75,15 @@ def _row_plot(model: ModelAndRows, names: list[str], start: float, pushes: np.nd
 def _all_plot(model: ModelAndRows, pushes: np.ndarray, row: int) -> Markup:
     features = len(model.columns)
     sizes = abs(pushes).mean(axis=0)
-    names = {-i: shortened(column.name, 7.5) for i, column in enumerate(model.columns)}
-    title = f"The pushes of {min(SHOWN, len(pushes))} rows"
+    names = {-i: shortened(column.name, 9) for i, column in enumerate(model.columns)}
     span = padded([0, *pushes[:SHOWN].ravel()])
     height = 100 + 30 * features
     plot = Plot(
         span,
         (-features - 0.5, 1.5),
-        width=330,
+        width=350,
         height=height,
-        title=title,
+        title="Each row that you see leaves its dots",
         across="push",
         yticks=names,
         right=80,

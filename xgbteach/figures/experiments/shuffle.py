@@ -36,7 +36,7 @@ def shuffle(*, example: Example | None = None) -> Scene:
         guesses = [model.objective.prediction(margin) for margin in (before, after)]
         span = padded([*guesses[0], *guesses[1]], 0.05)
         pictures = [
-            _rows(model, feature, order, guesses),
+            _rows(model, feature, order, guesses, key),
             _guess_plot(model, "before the shuffle", guesses[0], span, None),
             _guess_plot(model, "after the shuffle", guesses[1], span, key),
         ]
@@ -63,7 +63,7 @@ def shuffle(*, example: Example | None = None) -> Scene:
 
 
 def _rows(
-    model: ModelAndRows, feature: int, order: np.ndarray, guesses: list[np.ndarray]
+    model: ModelAndRows, feature: int, order: np.ndarray, guesses: list[np.ndarray], key: str
 ) -> Markup:
     column = model.columns[feature]
     listed = min(LISTED, len(order))
@@ -72,11 +72,11 @@ def _rows(
     old, new = (aligned(guess[:listed]) for guess in guesses)
     lines = (
         html(
-            "<tr><td>{} → <b>{}</b></td><td>{} → <b>{}</b></td><td>{}</td></tr>",
+            "<tr><td>{} → <b>{}</b></td><td>{} → {}</td><td>{}</td></tr>",
             values[row],
             values[listed + row],
             old[row],
-            new[row],
+            answer(tag("b", new[row]), keys=key),
             cells(model.label)[row],
         )
         for row in range(listed)

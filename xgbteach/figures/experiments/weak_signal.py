@@ -24,35 +24,34 @@ from .measures import of_predictions
 from .planted import WEAK_SIGNAL as NAMES
 
 LAST = 100
-MEASURES = [
-    "of splits",
-    "of predictions too",
-]  # the second adds SHAP and permutation
-ASKED = "Only the signal affects the label. Does it stay first as the rounds add up?"
+MEASURES = ["of splits", "of predictions too"]  # the second adds SHAP and permutation
+STAYS_FIRST = "Only the signal affects the label. Does it stay first as the rounds add up?"
+EARLY_OR_LATE = "Which splits on noise change its held-out gain most: the first, or the later ones?"
 
 
 def weak_signal(held_out: bool = False) -> Scene:
     """A weak yes/no signal against three columns of noise. `held_out` adds held-out gain."""
     histories = lru_cache(16)(History)
+    words = EARLY_OR_LATE if held_out else STAYS_FIRST
 
     def view(max_depth: int, rounds: int, data_seed: int, measures: str) -> Markup:
         history = histories(max_depth, data_seed)
         booster = history.trial.booster[:rounds]
         scores = stored_scores(booster)
-        plots = [_gain_plot("total_gain", history.total_gain, rounds)]
+        plots = [_gain_plot("total_gain", history.total_gain, rounds, signs=[1])]
         if held_out:
             scores = {"total_gain": scores["total_gain"]}
             scores["held-out gain"] = history.held_out_gain[rounds]
-            plots.append(_gain_plot("held-out gain", history.held_out_gain, rounds))
+            plots.append(_gain_plot("held-out gain", history.held_out_gain, rounds, signs=[1, -1]))
         else:
             plots.append(_loss_plot(history, rounds))
         if measures != MEASURES[0]:
             scores |= of_predictions(booster, *history.trial.held_out)
-        asked = question(ASKED, reached="answer" if rounds == LAST else "")
+        asked = question(words, reached="answer" if rounds == LAST else "")
         return together(asked, tag("div", plots, class_="xt-row"), results(NAMES, scores))
 
     controls = [
-        Control("rounds", 2, [1, 2, 5, 10, 20, 50, LAST]),
+        Control("rounds", 1 if held_out else 2, [1, 2, 5, 10, 20, 50, LAST]),
         Control("max_depth", 6, range(1, 7), coarse=[1, 2, 6]),
         Control("data_seed", 0, range(30), coarse=range(3)),
         Control("measures", MEASURES[0], MEASURES),
@@ -102,33 +101,20 @@ def _draw_lines(plot: Plot, lines: dict[str, np.ndarray], styles: list[str], rou
         plot.text(rounds, now, name, anchor="start", shift=shift, kind="xt-named", style=style)
 
 
-def _gain_plot(title: str, totals: np.ndarray, rounds: int) -> Markup:
-    plot = Plot(
-        (0, LAST),
-        padded(totals.ravel(), 0.04),
-        width=400,
-        height=235,
-        title=title,
-        across="rounds",
-        right=114,
-    )
-    plot.level(0, "xt-thin xt-faint")
+def _gain_plot(title: str, totals: np.ndarray, rounds: int, signs: list[int]) -> Markup:
+    """The axis goes equally far with each of the `signs`, so it gives no answer away."""
+    span = padded(np.outer(signs, totals).ravel(), 0.04)
+    plot = Plot((0, LAST), span, width=400, height=235, title=title, across="rounds", right=114)
+    plot.line((0, rounds), (0, 0), "xt-thin xt-faint")  # it stops before the names
     _draw_lines(plot, dict(zip(NAMES, totals.T)), list(map(tint, range(len(NAMES)))), rounds)
     return plot.svg(f"{title} by round. The table has its values now.")
 
 
 def _loss_plot(history: History, rounds: int) -> Markup:
     losses = history.losses
-    top = 1.05 * max(line.max() for line in losses.values())
-    plot = Plot(
-        (0, LAST),
-        (0, top),
-        width=400,
-        height=235,
-        title="average loss (lower is better)",
-        across="rounds",
-        right=95,
-    )
+    span = 0, 1.05 * max(line.max() for line in losses.values())
+    title = "average loss (lower is better)"
+    plot = Plot((0, LAST), span, width=400, height=235, title=title, across="rounds", right=95)
     _draw_lines(plot, losses, ["--c:var(--soft)", "--c:#b455c4"], rounds)
     ends = " and ".join(f"{num(line[rounds])} on {name}" for name, line in losses.items())
     return plot.svg(f"The loss by round. It is now {ends}.")
