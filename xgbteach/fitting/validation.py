@@ -72,7 +72,7 @@ class CrossValidation:
     def confirms(self, column: int, chances: int) -> bool:
         """A test by ranks, because a few stretches often hold most of the loss."""
         sums = np.bincount(self.groups[self.rows], self.changes.get(column, 0 * self.losses))
-        return (
+        return bool(
             sums.sum() > 0 and wilcoxon(sums, alternative="greater")[1] * chances < LUCK_OF_OTHERS
         )
 

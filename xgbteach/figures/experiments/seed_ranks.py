@@ -79,5 +79,5 @@ def _ranks_plot(places: np.ndarray, key: str) -> Markup:
                 xs, ys = (place - 0.46, place + 0.46), (-feature - 0.44, -feature + 0.44)
                 style = f"{tint(feature)};opacity:{0.1 + 0.5 * times / RUNS:.2f}"
                 plot.box(xs, ys, "xt-block", style=style)
-                plot.text(place, -feature, count(times, "run"), shift=(0, 4), kind="xt-bare")
+                plot.text(place, -feature, count(int(times), "run"), shift=(0, 4), kind="xt-bare")
     return plot.svg("How often each column took each rank.")
