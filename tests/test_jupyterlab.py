@@ -195,14 +195,14 @@ def test_every_control_of_every_figure(server, page, app):
     for figure in figures.all():
         view = figure.locator(".xt-parts")
         for control in figure.get_by_role("slider").all():
-            before = view.text_content()
+            before = view.inner_html()
             control.press("End" if control.input_value() == "0" else "Home")
-            expect(view).not_to_have_text(before)
+            expect(view).not_to_have_js_property("innerHTML", before)
             expect(figure.locator(".xt-waiting")).to_have_count(0)
         for choice in figure.locator(".xt-toggle").all():
-            before = view.text_content()
+            before = view.inner_html()
             choice.locator('[aria-pressed="false"]').first.press("Enter")
-            expect(view).not_to_have_text(before)
+            expect(view).not_to_have_js_property("innerHTML", before)
             expect(figure.locator(".xt-waiting")).to_have_count(0)
 
     lab = figures.first

@@ -93,7 +93,7 @@ def _by_round(title: str, rounds: int, top: float, panels: Panels) -> Plot:
     """The axis grows by steps, so that the early rounds have room."""
     last = 20 if rounds <= 20 else LAST
     w, h = panels.plot
-    return Plot((0, last), (0, 1.1 * top or 1), width=w, height=h // 2, title=title)
+    return Plot((0, last), (0, 1.1 * top or 1), width=w, height=h // 2 - 4, title=title)
 
 
 def _drawn(rounds: int) -> np.ndarray:

@@ -40,7 +40,11 @@ behaviours.push((root) => {
 
   root.addEventListener("painted", markChanges);
   root.addEventListener("painted", showRoot);
-  root.addEventListener("picked", siftRows);
+  root.addEventListener("picked", () => {
+    siftRows();
+    const strip = root.querySelector(".xt-picking .xt-linked > .xt-working");
+    strip?.scrollIntoView({ block: "nearest", behavior: stillness.matches ? "auto" : "smooth" });
+  });
   root.addEventListener("input", ({ target }) => {
     if (target.closest(".xt-tabs")) siftRows();
     if (target.closest("[data-control=plot]")) root.querySelector(".xt-tabs [value=plot]")?.click();
