@@ -453,6 +453,7 @@ def test_lesson_5_late_trees_and_blanks():
     own = text("05", "own")
     assert "species" in soup(last["_"]).select_one(".xt-verdict").text
     assert "5 shuffled folds" in own and "mass_kg, held-out R²" in own
+    assert "species leads on total_gain" in own
     assert "doubt" not in own and "stretches" not in own
     assert_prose("05", [])
 
