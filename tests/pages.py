@@ -11,7 +11,7 @@ from traitlets.config import Config
 
 from xgbteach.export.handout import HandoutExporter
 from xgbteach.export.notebooks import prepared
-from xgbteach.export.widgets import VIEW, Widgets
+from xgbteach.export.run import VIEW, Widgets
 
 PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg=="  # noqa: E501
 

@@ -20,7 +20,7 @@ from pages import PNG, Page, code, prose, render, save, view
 
 from xgbteach.cli import main
 from xgbteach.draw.markup import tag
-from xgbteach.export.widgets import Widgets
+from xgbteach.export.run import Widgets
 from xgbteach.figures.scene import Control, Scene
 from xgbteach.server import lessons
 from xgbteach.show.frozen import freeze

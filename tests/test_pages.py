@@ -6,7 +6,7 @@ import nbformat
 import pytest
 from pages import PNG, code, prose, render, view
 
-from xgbteach.export.widgets import Widgets
+from xgbteach.export.run import Widgets
 
 FIGURE = '<div class="xt-frozen">a figure</div>'
 

@@ -13,7 +13,7 @@ from pages import Page, code, prose, save
 from xgbteach.cli import main
 from xgbteach.export import files, site
 from xgbteach.export import handout as exporting
-from xgbteach.export.widgets import Widgets
+from xgbteach.export.run import Widgets
 from xgbteach.server import lessons
 
 

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 import xgboost as xgb
 
-from ..tables.columns import find_column, find_columns, tidied
-from ..tables.names import require_different
+from ..tables.columns import find_column, find_columns, require_different, tidied
 from ..tables.read import read_table
+from ..tables.reading import READING
 from .columns import Column, read_column
 from .objectives import LOGISTIC, OBJECTIVES
 from .settings import one_spelling
@@ -23,7 +23,6 @@ TRACEABLE = {
     *("objective", "base_score", "eta", "max_depth", "tree_method", "max_cat_to_onehot"),
     *("reg_lambda", "reg_alpha", "gamma", "min_child_weight", "seed", "nthread"),
 }
-READING = ("decimal", "dates", "text", "encoding", "header")
 ALLOWED_IN_NAMES = str.maketrans("[]<", "［］＜")  # XGBoost refuses the usual three
 
 

@@ -13,8 +13,8 @@ from matplotlib.colors import to_rgba
 from matplotlib.patches import BoxStyle, FancyBboxPatch
 
 from ..core.metrics import METRICS
-from ..models.categories import category_labels
 from ..models.features import FeatureGroups, Groups
+from ..models.forest import category_labels
 from ..models.load import ModelLike, as_booster, read_round
 from ..models.nodes import subtree
 from ..models.scores import importance

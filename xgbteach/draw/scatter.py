@@ -16,25 +16,20 @@ from .dots import label_key, label_styles, spread
 from .markup import classes, html, tag, together
 from .node_words import pick_of
 from .plots import Plot, feature_title
-from .regions import Regions
 from .rows import holders
-from .scale import Scale
+from .scale import Regions, Scale
 from .text import cells, count, magnitude, shortened
 
 Size = tuple[int, int]  # in pixels
 
 
-def scatter(tree: Tree, axes: tuple[int, int], size: Size) -> Markup:
-    picture = Scatter(tree, axes, size)
-    picture.add_all_regions()
-    picture.add_points(range(len(tree.example)))
-    return picture.svg()
-
-
-def draggable_scatter(tree: Tree, axes: tuple[int, int], size: Size, unedited: Example) -> Markup:
+def scatter(tree: Tree, axes: tuple[int, int], size: Size, unedited: Example | None) -> Markup:
+    """The whole tree's regions. Given the `unedited` rows, the points can be dragged."""
     picture = Scatter(tree, axes, size, unedited)
-    picture.add_all_regions()
-    picture.add_points(range(len(tree.example)), draggable=True)
+    picture.add_regions(tree.root, tree.root.splits(), shaded=True)
+    picture.add_points(range(len(tree.example)), draggable=unedited is not None)
+    if unedited is None:
+        return picture.svg()
     across = _moves(axes[0], picture.across, picture.plot.x, unedited)
     up = _moves(axes[1], picture.up, picture.plot.y, unedited)
     return picture.svg(role="group", data_axes=json.dumps([across, up]))
@@ -55,9 +50,6 @@ class Scatter:
         self.across, self.up = (Scale.of(now[place], before[place]) for place in axes)
         self.plot = _empty_plot(tree.example, axes, self.across, self.up, size)
         self.cuts = 0
-
-    def add_all_regions(self) -> None:
-        self.add_regions(self.tree.root, self.tree.root.splits(), shaded=True)
 
     def add_regions(
         self, top: Node, made: Iterable[Node], shaded: bool = False, lit: int | None = None

@@ -14,10 +14,10 @@ from .folds import folds, within
 from .notebooks import Cells, is_kept, source_is_hidden, tags
 from .outputs import outputs
 from .prose import markdown
+from .run import model_of
 from .solutions.code import WITHHELD
 from .solutions.drawn import without_secrets
 from .source import calls, calls_us, parse
-from .widgets import model_of
 
 LONG_LINE = 79  # characters: more do not fit the reading column
 

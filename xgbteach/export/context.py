@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 
 from ..draw.markup import Content, tag
 from .maths import typesetter
-from .widgets import Widgets
+from .run import Widgets
 
 
 @dataclass

@@ -1,7 +1,9 @@
-"""A notebook as data: reading it, its cells' tags, and the copy that a reader downloads."""
+"""Notebooks as data: finding and reading them, their tags, and the copy for download."""
 
 import json
-from collections.abc import Callable, Collection
+import re
+import warnings
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path, PurePath
 from textwrap import dedent
 
@@ -16,6 +18,7 @@ Tell = Callable[[NotebookNode, str], None]  # hears what was removed from which 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 PUBLIC = ("tags", "alt", "slideshow", "jupyter")  # the cell metadata that a download keeps
 NOT_A_NOTEBOOK = (nbformat.ValidationError, nbformat.NBFormatError, nbformat.reader.NotJSONError)
+VISIBLE = "[!.]*"  # the pattern of a name that is no checkpoint, or otherwise hidden
 
 
 def read(path: Path) -> NotebookNode:
@@ -104,3 +107,30 @@ def picture_address(kind: str, content: str) -> str:
     if "<" in content:
         return data_address(kind, content.encode())
     return f"data:{kind};base64,{content.strip()}"
+
+
+def gather(given: Sequence[Path]) -> list[Path]:
+    """Each notebook once, whether it is named itself or by its folder."""
+    by_page: dict[str, Path] = {}
+    for path in given:
+        if not path.exists():
+            raise ValueError(f"There is no notebook or folder {path}.")
+        if path.is_dir() and not notebooks_in(path):
+            raise ValueError(f"There is no notebook in {path}.")
+        for notebook in notebooks_in(path) if path.is_dir() else [path]:
+            first = by_page.setdefault(page_name(notebook).casefold(), notebook)
+            if first.resolve() != notebook.resolve():
+                raise ValueError(f"{first} and {notebook} would be the same page.")
+        for deeper in sorted(path.glob(VISIBLE)):
+            if deeper not in given and notebooks_in(deeper):
+                warnings.warn(f"The notebooks in {deeper} are left out.", stacklevel=1)
+    return list(by_page.values())
+
+
+def notebooks_in(folder: Path) -> list[Path]:
+    return sorted(folder.glob(f"{VISIBLE}.ipynb"), key=lambda path: reading_order(path.name))
+
+
+def reading_order(name: str) -> str:
+    """By name, with week2 before week10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(12), name.casefold())

@@ -15,7 +15,7 @@ from .context import PageContext
 from .maths import set_aside
 from .notebooks import picture_address
 from .prose import markdown, offline, parsed
-from .widgets import model_of
+from .run import model_of
 
 PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp")
 FETCHES = re.compile(r"https?://[^\s\"']*(cdn|\.js\b)|require(js)?\(\[")

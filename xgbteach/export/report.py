@@ -6,7 +6,7 @@ from typing import Any
 from ..core.metrics import METRICS
 from ..figures.explore_file import examine
 from ..show.frozen import freeze
-from ..tables.advice import advice_as_flags
+from ..tables.reading import advice_as_flags
 from .files import guard, write
 from .page import page
 

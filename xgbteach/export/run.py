@@ -3,7 +3,8 @@
 import asyncio
 import logging
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -18,16 +19,43 @@ from nbformat.v4 import new_code_cell
 from traitlets.config import Config
 
 from .notebooks import Cells
-from .widgets import Widgets
 
+VIEW = "application/vnd.jupyter.widget-view+json"  # the output that shows a widget
 Watch = Callable[[NotebookNode, Mapping[str, Any]], None]  # hears the kernel's reply to each cell
-Runner = Callable[[Cells, Watch | None], Widgets]
+Runner = Callable[[Cells, Watch | None], "Widgets"]
 
 FREEZE = """
 import IPython.display, xgbteach.show.live
 IPython.display.publish_display_data({{"application/json": xgbteach.show.live.freeze_open({})}})
 """
 QUIET = logging.Logger(__name__, logging.CRITICAL)  # each fault is raised, and so said once
+
+
+@dataclass
+class Widgets:
+    states: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    buffers: Mapping[str, Mapping[Any, Mapping[str, str]]] = field(default_factory=dict)
+    figures: dict[str, str] = field(default_factory=dict)  # ours, as frozen HTML
+
+    def children(self, model: str) -> list[str]:
+        children = self.states.get(model, {}).get("children") or []
+        return [str(child).removeprefix("IPY_MODEL_") for child in children]
+
+    def shown_in(self, holders: Iterable[Mapping[str, Any]]) -> list[str]:
+        """The widgets in the outputs of these cells or Output widgets, and all inside them."""
+        outputs = [output for holder in holders for output in holder.get("outputs", [])]
+        models = [model for output in outputs if (model := model_of(output))]
+        return [inner for model in models for inner in self._within(model)]
+
+    def _within(self, model: str) -> Iterator[str]:
+        yield model
+        for child in self.children(model):
+            yield from self._within(child)
+        yield from self.shown_in([self.states.get(model, {})])
+
+
+def model_of(output: Mapping[str, Any]) -> str | None:
+    return output.get("data", {}).get(VIEW, {}).get("model_id")
 
 
 class ListeningOutput(OutputWidget):

@@ -12,12 +12,11 @@ from ..figures.linked.lab import lab
 from ..server import lessons
 from ..show.frozen import freeze
 from . import files
-from .gathering import gather, notebooks_in, reading_order
 from .handout import HandoutExporter
-from .notebooks import page_name, read
+from .notebooks import gather, notebooks_in, page_name, read, reading_order
 from .outline import HOME
 from .page import page
-from .widgets import Widgets
+from .run import Widgets
 
 AT_ONCE = 4  # notebooks; each spends part of its time waiting for its kernel
 HOLDS_SOLUTIONS = (b'<main class="lesson">', b'<div class="xt key">')  # a lesson; a worksheet's key

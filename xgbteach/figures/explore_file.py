@@ -17,16 +17,15 @@ from ..draw.markup import Content, tag
 from ..fitting.fit import Fitted, TooFewRows, fit
 from ..models.files import refuse_dump
 from ..models.load import MODEL_SUFFIXES
-from ..tables.advice import option
 from ..tables.columns import find_columns, find_target, is_text
 from ..tables.read import read_table
+from ..tables.reading import READING, option
 from .explore import Explorer
 from .explore.traced import Extras, TracedModel
 from .file_facts import facts, verdict
 from .file_labels import Disguise
 from .scene import Scene
 
-READING = ("decimal", "dates", "text", "encoding", "header")
 NEEDS_ROWS = "Which columns help on new rows? That takes rows, and a saved model holds none."
 # The facts that stand with the verdict.
 UP_FRONT = ("In doubt", "New rows", "Quality", "Probability", "Set aside")

@@ -7,8 +7,8 @@ import numpy as np
 from ..fitting.evidence import is_sorted
 from ..fitting.fit import Fitted
 from ..fitting.validation import CrossValidation
-from ..tables.advice import option
-from ..tables.names import listing
+from ..tables.columns import listing
+from ..tables.reading import option
 
 
 def verdict(fitted: Fitted) -> str:

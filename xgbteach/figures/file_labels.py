@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..fitting.features import RARE, words_of
-from ..tables.advice import option
+from ..tables.reading import option
 
 POOLED = "(rare labels)"
 CALLED_A_NAME = re.compile(r"names?\b")  # surname, or Patient Name

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import xgboost as xgb
 
-from ..tables.advice import option
 from ..tables.columns import find_column, find_columns, find_target, rows_with_a
+from ..tables.reading import option
 from .evidence import Evidence, gather_evidence
 from .features import Features, why_identifier, why_unusable
 from .folds import tied_rows

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..tables.advice import option
 from ..tables.columns import is_text
+from ..tables.reading import option
 
 MAX_CLASSES = 100
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import issparse
 
 from ..core.metrics import Scores, from_totals
-from ..tables.names import listing, no_such_column
+from ..tables.columns import listing, no_such_column
 from .forest import Forest
 from .raw import RawTable
 

@@ -1,5 +1,6 @@
 """A booster's trees as flat NumPy arrays, one entry per node."""
 
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +14,7 @@ from .pipeline import column_names, cross_fits, unwrap
 
 VERSION = tuple(map(int, xgb.__version__.split(".")[:2]))
 DAMAGED = "The model is damaged: its trees and features do not fit together."
+Labels = dict[int, list[Any]]  # feature -> its categories, in the order of their codes
 
 
 class Forest:
@@ -147,3 +149,23 @@ class Forest:
             depth += 1
         if visits != (self.depth >= 0).sum():  # some node has two parents
             raise ValueError(DAMAGED)
+
+
+def categorical_features(booster: xgb.Booster) -> list[int]:
+    return [feature for feature, kind in enumerate(booster.feature_types or []) if kind == "c"]
+
+
+def category_labels(booster: xgb.Booster) -> Labels:
+    """The labels that the model stores. Before XGBoost 3.1, or trained on arrays, it has none."""
+    labels: Labels = {}
+    if not categorical_features(booster):
+        return labels
+    stored = booster.get_categories(export_to_arrow=True)
+    if stored.empty():
+        return labels
+    for feature, (_, array) in enumerate(stored.to_arrow()):
+        with suppress(ValueError):  # XGBoost 3.2 cuts labels short unless all are ASCII
+            own = [] if array is None else array.to_pylist()
+            if own and (VERSION > (3, 2) or str(own).isascii()):
+                labels[feature] = own
+    return labels

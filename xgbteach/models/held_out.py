@@ -14,9 +14,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .categories import Labels
 from .features import FeatureGroups, Groups
-from .forest import Forest
+from .forest import Forest, Labels
 from .likeness import require_alike, require_weights
 from .load import ModelLike, read_forest
 from .objectives import KNOWN, SOFTMAX

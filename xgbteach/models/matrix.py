@@ -7,9 +7,8 @@ import pandas as pd
 import xgboost as xgb
 from scipy.sparse import csr_matrix, issparse
 
-from ..tables.names import listing
-from .categories import Labels, categorical_features, category_labels
-from .forest import Forest
+from ..tables.columns import listing
+from .forest import Forest, Labels, categorical_features, category_labels
 from .pipeline import transform
 
 NOT_NUMBERS = "X must hold finite numbers, with NaN for a blank."

@@ -1,9 +1,8 @@
 """A part of a forest as linked nodes, for the pictures."""
 
 from ..core.nodes import Node, named
-from .categories import Labels
 from .features import FeatureGroups
-from .forest import Forest
+from .forest import Forest, Labels
 
 BEYOND_ALL = 3e38  # to part only the blanks, XGBoost stores a threshold at the end of float32
 

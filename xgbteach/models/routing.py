@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..core.objectives import LOGISTIC
-from .categories import Labels
-from .forest import Forest
+from .forest import Forest, Labels
 from .matrix import FeatureMatrix
 from .objectives import KNOWN, SOFTMAX, hessians, start_margin
 from .steps import Steps

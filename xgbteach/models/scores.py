@@ -8,9 +8,8 @@ import xgboost as xgb
 
 from ..core.metrics import METRICS, Scores, from_totals, ranks, stored_scores
 from ..core.nodes import named
-from .categories import category_labels
 from .features import FeatureGroups, Groups
-from .forest import Forest
+from .forest import Forest, category_labels
 from .load import ModelLike, any_booster, as_booster, read_forest
 from .pipeline import column_names, unwrap
 

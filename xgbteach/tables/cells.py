@@ -4,12 +4,11 @@ from datetime import timedelta
 
 import pandas as pd
 
-from .advice import option
 from .columns import find_columns, is_text
 from .dates import DATE, as_dates
 from .looks import BLANKS, NO_VALUE
 from .numbers import Numbers
-from .reading import Reading
+from .reading import Reading, option
 
 CODE = r"(0\d\d+|\d{16,})"  # digits that a number would lose
 STRAYS = 10  # a column of numbers with more kinds of text than this is a column of codes

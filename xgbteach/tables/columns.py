@@ -1,12 +1,12 @@
 """The columns of a table that has been read: finding them by name, and tidying their values."""
 
 import warnings
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
-
-from .names import no_such_column
 
 INFINITE = [np.inf, -np.inf]
 
@@ -62,3 +62,19 @@ def _respelled(column: pd.Series, merge: bool) -> pd.Series:
         spelling = merged
     labels = sorted(set(spelling.values()), key=lambda label: (label.casefold(), label))
     return column.astype(object).map(spelling).astype(pd.CategoricalDtype(labels))
+
+
+def listing(names: Iterable[Any], most: int = 8) -> str:
+    quoted = [repr(name) for name in names]
+    if len(quoted) > most:
+        return f"{', '.join(quoted[:most])} and {len(quoted) - most} more"
+    return ", ".join(quoted)
+
+
+def no_such_column(name: str, names: Iterable[str]) -> ValueError:
+    return ValueError(f"There is no column {name!r}. The columns: {listing(names, 60)}.")
+
+
+def require_different(names: Iterable[str]) -> None:
+    if twice := [name for name, times in Counter(names).items() if times > 1]:
+        raise ValueError(f"Two columns are named {listing(twice)}: rename one.")

@@ -2,8 +2,7 @@
 
 import pandas as pd
 
-from .advice import option
-from .reading import Reading
+from .reading import Reading, option
 
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 EITHER_ORDER = r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)"  # 15/03/2024, or 3/15/24

@@ -5,10 +5,9 @@ from statistics import multimode
 
 import pandas as pd
 
-from .advice import option
+from .columns import require_different
 from .looks import is_gap, is_value, is_year
-from .names import require_different
-from .reading import MAX_COLUMNS, Reading, require_within
+from .reading import MAX_COLUMNS, Reading, option, require_within
 
 Row = list[str]
 

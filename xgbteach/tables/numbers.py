@@ -5,8 +5,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from .advice import option
-from .reading import Reading
+from .reading import Reading, option
 
 GROUPING = {".": "[, '’]", ",": "[. '’]"}  # by decimal mark: what may stand between thousands
 CHOICES = r"[1-9]\d?(,[1-9]\d?)?"  # 1,2 may be two answers to one question

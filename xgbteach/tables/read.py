@@ -11,10 +11,9 @@ import pandas as pd
 import pyarrow as pa
 from python_calamine import CalamineError
 
-from .advice import option
 from .binary import read_parquet, read_workbook
 from .footer import typed_without_totals
-from .reading import MAX_MB, Reading, require_within
+from .reading import MAX_MB, Reading, option, require_within
 from .text import read_text
 
 READERS = {".parquet": read_parquet, ".xlsx": read_workbook, ".xlsm": read_workbook}

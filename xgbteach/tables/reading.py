@@ -1,11 +1,16 @@
 """What the steps of reading one file share: the limits, the options, and the notes for the user."""
 
 import encodings
-from collections.abc import Collection
+import shlex
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 MAX_MB, MAX_COLUMNS, MAX_CELLS = 500, 2000, 250_000_000
 GLANCE = 200  # rows at the top, or at the end, by which the form of a table is judged
+READING = ("decimal", "dates", "text", "encoding", "header")  # the options of read_table
+IN_TERMINAL = ContextVar("in_terminal", default=False)
 
 
 @dataclass
@@ -37,3 +42,21 @@ class Reading:
 def require_within(size: float, limit: int, unit: str) -> None:
     if size > limit:
         raise ValueError(f"The table has {size:,.0f} {unit}, and the limit is {limit:,}.")
+
+
+@contextmanager
+def advice_as_flags() -> Iterator[None]:
+    token = IN_TERMINAL.set(True)
+    try:
+        yield
+    finally:
+        IN_TERMINAL.reset(token)
+
+
+def option(name: str, value: str | bool = "…") -> str:
+    """`header=False` and `decimal=','` in Python are `--no-header` and `--decimal ,` outside."""
+    if not IN_TERMINAL.get():
+        return f"{name}=…" if value == "…" else f"{name}={value!r}"
+    if isinstance(value, bool):
+        return f"--{name}" if value else f"--no-{name}"
+    return f"--{name.replace('_', '-')} {value if value == '…' else shlex.quote(value)}"

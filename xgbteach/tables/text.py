@@ -12,11 +12,10 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from .advice import option
 from .footer import without_notes
 from .header import find_header, named
 from .numbers import settle_decimal
-from .reading import GLANCE, Reading
+from .reading import GLANCE, Reading, option
 
 GLANCE_LETTERS = 2_000_000  # so that one endless line is not read whole
 SAMPLE_LINES, SAMPLE_LETTERS = 40, 500  # CleverCSV is slow on more

@@ -13,8 +13,8 @@ from ..draw.markup import isolated
 from ..draw.text import num, printed
 from ..export.files import guard, write
 from ..export.page import page
-from ..tables.advice import advice_as_flags
 from ..tables.read import read_table
+from ..tables.reading import advice_as_flags
 from .invented import invented_variants
 from .prepared import prepare
 from .sampled import sampled_sheets

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from ...show.packing import pack, unpack
+from ...show.frozen import pack, unpack
 from ..prose import parsed
 
 SECRET, INSTEAD = "xt-secret", "xt-no-solutions"  # classes: left out, and shown in its place

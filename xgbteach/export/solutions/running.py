@@ -12,8 +12,7 @@ from nbformat.v4 import new_code_cell, new_output
 
 from ..context import PageContext
 from ..notebooks import Cells, changed, is_kept, tags
-from ..run import Runner, Watch
-from ..widgets import VIEW
+from ..run import VIEW, Runner, Watch
 from . import code
 from .marks import is_collapsed, without_marked
 

@@ -11,8 +11,8 @@ from markupsafe import Markup
 from ...core.metrics import Scores
 from ...core.nodes import Node
 from ...draw.node_words import in_full
-from ...models.categories import Labels, category_labels
 from ...models.features import FeatureGroups, Groups
+from ...models.forest import Labels, category_labels
 from ...models.held_out import HeldOut, measure
 from ...models.likeness import require_alike
 from ...models.load import ModelLike, read_forest

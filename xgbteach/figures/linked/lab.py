@@ -10,7 +10,7 @@ from ...core.trace import Model
 from ...draw.markup import html, tag
 from ...draw.pinned import pinned_rows, table_width
 from ...draw.rows import g_and_h, holders
-from ...draw.scatter import draggable_scatter
+from ...draw.scatter import scatter
 from ..controls import Plots, depth_control, with_stop
 from ..inputs import chosen
 from ..scene import Control, Scene
@@ -87,7 +87,7 @@ def lab(
         side = side_view(
             how_g_is_made("start", model.params["base_score"], columns["g"]),
             pinned_rows(now, columns, marks, labels),
-            draggable_scatter(tree, plots.axes[plot], panels.plot, original),
+            scatter(tree, plots.axes[plot], panels.plot, original),
         )
         hint = [_invitation(original, offline), tag("p", HINT, class_="xt-soft")]
         return linked_view(
@@ -105,15 +105,10 @@ def _seed_control(name: str, seed: int, example: Example | None) -> Control:
     return Control(name, seed, stops, coarse=range(8), also=lambda _: {"edits": []})
 
 
-def _invitation(example: Example, offline: bool) -> Markup:
+def _invitation(example: Example, offline: bool) -> Markup | None:
     flips = example.label.is_zero_or_one
-    if not offline:
-        change = "Click a label to flip it" if flips else "Type another label"
-        return html(
-            '<p class="xt-hint"><b>What if?</b> {}, or drag a point in the plot.</p>', change
-        )
-    if flips:
-        return html(
-            '<p class="xt-hint"><b>What if?</b> Click a label to flip it, one at a time.</p>'
-        )
-    return html("")
+    if offline and not flips:
+        return None
+    change = "Click a label to flip it" if flips else "Type another label"
+    more = "one at a time" if offline else "or drag a point in the plot"
+    return html('<p class="xt-hint"><b>What if?</b> {}, {}.</p>', change, more)

@@ -32,7 +32,7 @@ def regularise(data_seed: int = 0, label_seed: int = 0, *, example: Example | No
         side = side_view(
             "The splits at first",
             tag("ul", items, class_="xt-fates", tabindex=0),
-            scatter(tree, plots.axes[plot], panels.plot),
+            scatter(tree, plots.axes[plot], panels.plot, unedited=None),
             tab="Splits",
         )
         reasons = leaf_reasons(tree)
