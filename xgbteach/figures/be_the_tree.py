@@ -6,10 +6,10 @@ from ..core.example import Example
 from ..core.search import Cut
 from ..core.trace import Model
 from ..draw.colours import tint
-from ..draw.dots import label_key, label_styles
 from ..draw.markup import html, tag, together
 from ..draw.plots import Plot, Span, feature_title, padded, ticks
 from ..draw.rows import g_and_h, rows_table, scrolling
+from ..draw.scatter import label_key, label_styles
 from ..draw.text import count, num
 from ..draw.working import gain_sum, penalty_text, split_name, sum_line, sums_text, working_box
 from .inputs import chosen

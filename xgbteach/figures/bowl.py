@@ -10,14 +10,13 @@ from ..core.bowl import Bowl
 from ..core.example import Example
 from ..core.formulas import sums_of
 from ..core.trace import Model, Tree
-from ..draw.dots import label_styles
 from ..draw.markup import html, tag, together
 from ..draw.plots import Plot, Span, padded, round_values
+from ..draw.scatter import label_styles
 from ..draw.sums import worked
 from ..draw.text import num, settled, shortened
 from ..draw.working import sum_line, working_box
-from .controls import setting_control
-from .inputs import chosen
+from .inputs import chosen, setting_control
 from .reveal import question
 from .scene import Control, Scene
 

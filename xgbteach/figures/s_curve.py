@@ -6,9 +6,9 @@ from markupsafe import Markup
 from ..core.example import Example
 from ..core.objectives import LOGISTIC
 from ..core.trace import Model, Tree
-from ..draw.dots import label_key, label_styles
 from ..draw.markup import html, tag, together
 from ..draw.plots import Plot
+from ..draw.scatter import label_key, label_styles
 from ..draw.sums import worked
 from ..draw.text import cells, num
 from ..draw.working import sum_line, verdict, working_box

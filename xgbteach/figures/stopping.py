@@ -8,7 +8,7 @@ from ..core.search import least_gain, ways_to_cut
 from ..core.trace import Model, Tree
 from ..draw.markup import html
 from ..draw.text import plain
-from .controls import DEPTHS
+from .inputs import DEPTHS
 
 BRAKES = {
     "max_depth": "max_depth allows no more",

@@ -8,15 +8,14 @@ from ..core.bowl import Bowl
 from ..core.example import Example
 from ..core.search import Cut
 from ..core.trace import Model
-from ..draw.dots import label_key, label_styles
 from ..draw.markup import html, tag, together
 from ..draw.plots import Plot, Span, padded
+from ..draw.scatter import label_key, label_styles
 from ..draw.sums import worked
 from ..draw.text import num, settled
 from ..draw.working import sum_line, verdict, working_box
 from .bowl import draw_curve
-from .controls import setting_control
-from .inputs import chosen
+from .inputs import chosen, setting_control
 from .reveal import answer, covered, question
 from .root_cuts import RootCuts
 from .scene import Scene

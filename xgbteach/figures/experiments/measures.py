@@ -1,10 +1,15 @@
-"""The two measures that look at predictions, and not at splits."""
+"""The two measures that look at predictions, and the table in which all are compared."""
+
+from collections.abc import Sequence
 
 import numpy as np
 import xgboost as xgb
+from markupsafe import Markup
 
 from ...core.metrics import Scores
 from ...core.objectives import LOGISTIC, Objective
+from ...draw.markup import tag, together
+from ...draw.scores import scores_table, total_gain_first, who_leads
 
 SHAP, PERMUTATION = "mean |SHAP|", "permutation"  # their names in a table of scores
 SHUFFLES = 5
@@ -58,3 +63,11 @@ def shuffles(rows: int) -> list[np.ndarray]:
         order = order[moves]
         orders.append(order)
     return orders
+
+
+def results(names: Sequence[str], scores: Scores) -> Markup:
+    scores = total_gain_first(scores)  # as a phone shows only a few
+    return together(
+        tag("div", scores_table(names, scores), class_="xt-scroll xt-measures", tabindex=0),
+        tag("p", who_leads(names, scores), class_="xt-finding", aria_live="polite"),
+    )

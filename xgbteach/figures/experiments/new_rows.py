@@ -12,10 +12,10 @@ from ...core.formulas import cancelled
 from ...core.nodes import Node
 from ...core.objectives import LOGISTIC, Objective
 from ...core.trace import Model, members_of
-from ...draw.dots import spread
 from ...draw.markup import html, tag, together
 from ...draw.plots import Plot, Span, feature_title, padded
 from ...draw.scale import Scale
+from ...draw.scatter import spread
 from ...draw.sums import worked
 from ...draw.text import signed
 from ...draw.working import held_out_sum, split_name, sum_line, verdict, working_box

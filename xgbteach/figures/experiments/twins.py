@@ -17,8 +17,7 @@ from ...draw.tree import still_tree
 from ..reveal import covered, question
 from ..scene import Control, Scene
 from . import planted
-from .layout import results
-from .measures import PERMUTATION, SHAP, mean_abs_shap
+from .measures import PERMUTATION, SHAP, mean_abs_shap, results
 
 COPIES = ["original", "copy", "other"]
 ASKED = "original and other both move the label. The copy adds nothing. Who gets the credit?"

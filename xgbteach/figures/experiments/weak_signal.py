@@ -19,8 +19,7 @@ from ...models.scores import running_totals
 from ..reveal import question
 from ..scene import Control, Scene
 from . import planted
-from .layout import results
-from .measures import of_predictions
+from .measures import of_predictions, results
 from .planted import WEAK_SIGNAL as NAMES
 
 LAST = 100

@@ -11,8 +11,7 @@ from ...draw.markup import html, tag
 from ...draw.pinned import pinned_rows, table_width
 from ...draw.rows import g_and_h, holders
 from ...draw.scatter import scatter
-from ..controls import Plots, depth_control, with_stop
-from ..inputs import chosen
+from ..inputs import Plots, chosen, depth_control, with_stop
 from ..scene import Control, Scene
 from ..stopping import growth_note, leaf_reasons
 from . import what_if

@@ -8,8 +8,7 @@ from ...core.trace import Model, Tree
 from ...draw.markup import html, tag
 from ...draw.scatter import scatter
 from ...draw.text import magnitude
-from ..controls import Plots, setting_control
-from ..inputs import chosen
+from ..inputs import Plots, chosen, setting_control
 from ..scene import Scene
 from ..stopping import leaf_reasons, no_split_note
 from .brakes import fates

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from ...core.example import Example
 from ...core.trace import Model
-from ..controls import depth_control
-from ..inputs import chosen
+from ..inputs import chosen, depth_control
 from ..scene import Scene
 from . import ending, growth, importances
 from .deck import Step, deck
