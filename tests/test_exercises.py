@@ -17,9 +17,9 @@ import xgbteach as xt
 from xgbteach.draw.text import num
 from xgbteach.exercises import solutions
 from xgbteach.exercises.question import CLOSE, marks
-from xgbteach.exercises.questions import QUESTIONS
 from xgbteach.exercises.tasks import TASKS, Task
 from xgbteach.exercises.trial import try_function
+from xgbteach.exercises.views import QUESTIONS
 
 BY_HAND = {
     "average_gain": (0.5 + 0.65625) / 2,

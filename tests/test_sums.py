@@ -17,7 +17,7 @@ from random_examples import random_example
 
 import xgbteach as xt
 from xgbteach.draw.sums import worked
-from xgbteach.exercises.questions import QUESTIONS
+from xgbteach.exercises.views import QUESTIONS
 
 NUMBER = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[+−]\d+)?"
 ARITHMETIC = re.compile(rf"(?:(?<![\w.]){NUMBER}|[-−+×÷²½()\[\]=≈… ])+")

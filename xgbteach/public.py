@@ -25,7 +25,7 @@ from .figures.s_curve import s_curve as _s_curve
 from .figures.scene import Scene
 from .figures.trees_add_up import trees_add_up as _trees_add_up
 from .figures.two_bowls import two_bowls as _two_bowls
-from .figures.walkthrough.walkthrough import walkthrough as _walkthrough
+from .figures.walkthrough import walkthrough as _walkthrough
 from .show.live import Figure
 
 Arguments = ParamSpec("Arguments")

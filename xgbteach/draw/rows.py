@@ -88,8 +88,3 @@ def rows_table(
     ]
     names = [chip(feature, example.names[feature]) for feature in features]
     return table("xt-rows", ["row", *names, example.target, *more], lines, columns)
-
-
-def scrolling(rows: Markup) -> Markup:
-    """A table of rows in a box that a long or wide one scrolls in."""
-    return tag("div", rows, class_="xt-sheet", tabindex=0, role="group", aria_label="The rows")

@@ -1,8 +1,7 @@
-"""A column along the axis of a plot, and the regions into which splits cut two such axes."""
+"""A column of an example along the axis of a plot."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from os.path import commonprefix
 
 import numpy as np
@@ -91,54 +90,3 @@ def _told_apart(words: Sequence[str], ems: float) -> Iterator[str]:
         start = commonprefix(alike) if len(alike) > 1 else ""  # noqa: RUF071 (letters, not paths)
         shared = len(start.rstrip("0123456789"))
         yield shortened(f"…{word[shared:]}" if shared else word, ems)
-
-
-@dataclass(frozen=True)
-class Region:
-    """The strips along each axis that a node covers."""
-
-    node: Node
-    path: list[int]  # the ids from the top down to this node
-    across: list[Span]
-    up: list[Span]
-
-
-@dataclass(frozen=True)
-class Border:
-    xs: Span
-    ys: Span
-    feature: int
-
-
-class Regions:
-    """Follows the splits `made` down from `top`, as far as they are on the columns `axes`."""
-
-    def __init__(
-        self, top: Node, made: Collection[int], axes: tuple[int, int], across: Scale, up: Scale
-    ) -> None:
-        self.made, self.axes, self.across, self.up = made, axes, across, up
-        self.undivided: list[Region] = []
-        self.borders: list[Border] = []
-        self._divide(Region(top, [top.id], across.strips(), up.strips()))
-
-    def _divide(self, region: Region) -> None:
-        node = region.node
-        if node.id not in self.made or node.feature not in self.axes:
-            self.undivided.append(region)
-            return
-        if node.feature == self.axes[0]:
-            left, right = self.across.cut(region.across, node)
-            for x in _where_they_meet(left, right):
-                self.borders += [Border((x, x), ys, node.feature) for ys in region.up]
-            halves = replace(region, across=left), replace(region, across=right)
-        else:
-            left, right = self.up.cut(region.up, node)
-            for y in _where_they_meet(left, right):
-                self.borders += [Border(xs, (y, y), node.feature) for xs in region.across]
-            halves = replace(region, up=left), replace(region, up=right)
-        for child, half in zip(node.children, halves):
-            self._divide(replace(half, node=child, path=[*region.path, child.id]))
-
-
-def _where_they_meet(left: list[Span], right: list[Span]) -> list[float]:
-    return sorted(set(chain(*left)) & set(chain(*right)))

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import product
+from itertools import chain, product
 from math import cos, sin, sqrt
 from typing import Any
 
@@ -16,9 +16,9 @@ from ..core.trace import Tree
 from .colours import tint
 from .markup import classes, html, isolated, tag, together
 from .node_words import pick_of
-from .plots import Plot, feature_title
+from .plots import Plot, Span, feature_title
 from .rows import holders
-from .scale import Regions, Scale
+from .scale import Scale
 from .text import cells, count, magnitude, shortened, width
 
 Size = tuple[int, int]  # in pixels
@@ -56,21 +56,29 @@ class Scatter:
         self, top: Node, made: Iterable[Node], shaded: bool = False, lit: int | None = None
     ) -> None:
         """Those of the splits `made`, from `top` down. Shade marks where every leaf is above 0."""
-        regions = Regions(top, [split.id for split in made], self.axes, self.across, self.up)
+        cutting = {split.id for split in made if split.feature in self.axes}
+
+        def divide(node: Node, path: list[int], xs: list[Span], ys: list[Span]) -> None:
+            """`xs` and `ys` are the strips along each axis that the node covers."""
+            if node.id not in cutting:
+                is_up = shaded and all(leaf.value > 0 for leaf in node.leaves())
+                kind = "xt-region" + " xt-up" * is_up + " xt-marked" * (lit in path)
+                for box in product(xs, ys):
+                    self.plot.box(*box, kind, data_lit=" ".join(map(pick_of, path)))
+                return
+            is_across = node.feature == self.axes[0]
+            left, right = self.across.cut(xs, node) if is_across else self.up.cut(ys, node)
+            for child, half in zip(node.children, (left, right)):
+                divide(child, [*path, child.id], *((half, ys) if is_across else (xs, half)))
+            meeting = [(at, at) for at in sorted(set(chain(*left)) & set(chain(*right)))]
+            for border in product(meeting, ys) if is_across else product(xs, meeting):
+                self.plot.line(*border, style=tint(node.feature))
+                self.cuts += 1
+
         first = len(self.plot.marks)
-        for region in regions.undivided:
-            kind = "xt-region"
-            if shaded and all(leaf.value > 0 for leaf in region.node.leaves()):
-                kind += " xt-up"
-            if lit in region.path:
-                kind += " xt-marked"
-            for xs, ys in product(region.across, region.up):
-                self.plot.box(xs, ys, kind, data_lit=" ".join(map(pick_of, region.path)))
-        for border in regions.borders:
-            self.plot.line(border.xs, border.ys, style=tint(border.feature))
+        divide(top, [top.id], self.across.strips(), self.up.strips())
         # As one group, so that the points after it keep their places in the page, and the focus.
         self.plot.marks[first:] = [tag("g", self.plot.marks[first:])]
-        self.cuts += len(regions.borders)
 
     def add_points(
         self, rows: Iterable[int], ringed: int | None = None, draggable: bool = False

@@ -20,11 +20,6 @@ def pickable(box: Box) -> dict[str, Any]:
     return {"role": "button", "tabindex": 0, "data_pick": pick_of(box.node.id)}
 
 
-def lit_by(node: Node) -> str:
-    """The picks that light this node: itself, and any score of its feature."""
-    return f"{pick_of(node.id)} f{node.feature}" if node.children else pick_of(node.id)
-
-
 def still_tree(root: Node, lit: Collection[int] = (), blanks: Collection[int] = ()) -> Markup:
     """A tree with nothing to click."""
     return tree_svg(lay_out(root, blanks=blanks), action=None, blanks=blanks, lit=lit)
@@ -80,6 +75,9 @@ def _node(box: Box, action: Action | None, lit: bool) -> Markup:
     kind = "xt-split" if node.children else None
     if box.folded:
         kind = "xt-folded"
+    picks = (
+        f"{pick_of(node.id)} f{node.feature}"  # it is lit by itself, and by its feature's scores
+    )
     corner = 4 if node.children else 12
     bold = len(box.head) if kind == "xt-split" else 0
     return tag(
@@ -91,7 +89,7 @@ def _node(box: Box, action: Action | None, lit: bool) -> Markup:
         ),
         class_=classes("xt-node", kind, "xt-marked" if lit else None),
         style=tint(node.feature) if kind == "xt-split" else None,
-        data_lit=lit_by(node) if action else None,
+        data_lit=picks if action else None,
         transform=f"translate({box.x:.0f} {box.y - box.height / 2:.0f})",
         **(action(box) if action else {}),
     )

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from dataclasses import asdict
 from hashlib import sha256
-from inspect import getsource
+from inspect import getmembers, getsource, isfunction
 from typing import Any
 
 import numpy as np
@@ -16,11 +16,18 @@ from markupsafe import Markup
 
 from ..draw.markup import Content, classes, html, tag
 from ..figures.scene import Scene
+from . import on_gain, on_held_out, on_metrics, on_models
 from .question import Question, WithPicture, marks
-from .questions import QUESTIONS
 from .tasks import TASKS, Case
 from .trial import try_function
 
+# Each public function of these modules makes one of the lessons' questions.
+QUESTIONS: dict[str, Callable[[], Question]] = {
+    name: make
+    for module in (on_metrics, on_gain, on_models, on_held_out)
+    for name, make in getmembers(module, isfunction)
+    if make.__module__ == module.__name__ and not name.startswith("_")
+}
 NO_SOLUTIONS = html(
     '<p class="xt-no-solutions xt-soft" hidden="">'
     "This copy has no solutions in it, so there is no Check button.</p>"

@@ -8,7 +8,7 @@ from ..core.trace import Model
 from ..draw.colours import tint
 from ..draw.markup import html, tag, together
 from ..draw.plots import Plot, Span, feature_title, padded, ticks
-from ..draw.rows import g_and_h, rows_table, scrolling
+from ..draw.rows import g_and_h, rows_table
 from ..draw.scatter import label_key, label_styles
 from ..draw.text import count, num
 from ..draw.working import gain_sum, penalty_text, split_name, sum_line, sums_text, working_box
@@ -41,6 +41,7 @@ def be_the_tree(
         marks = [{"class_": "xt-cut" if row == first_right else None} for row in range(len(rows))]
         features = [rows.names.index(name) for name in in_view]
         table = rows_table(rows, g_and_h(tree), features=features, order=order, attributes=marks)
+        sheet = tag("div", table, class_="xt-sheet", tabindex=0, role="group", aria_label="Rows")
         facts = html(
             "<p><b>Your cut:</b> {}{}. Left, {}: {}. Right, {}: {}. {}.{}</p>",
             root.title(mine),
@@ -55,7 +56,7 @@ def be_the_tree(
         said = _choice(root, mine)
         return together(
             tag("p", ASKED, class_="xt-note", data_reached=_key(root, mine)),
-            tag("div", scrolling(table), curves, class_="xt-row"),
+            tag("div", sheet, curves, class_="xt-row"),
             working_box(facts, sum_line(gain_sum(mine.left, mine.right, tree.settings))),
             tag("p", "★ XGBoost's choice: ", said if shown else answer(said), class_="xt-note"),
         )

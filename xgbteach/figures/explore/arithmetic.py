@@ -24,7 +24,7 @@ from ...draw.working import (
 )
 from ...models.equations import SIGNS
 from . import reasons
-from .path import path
+from .reasons import path
 from .traced import TracedModel
 
 Columns = dict[str, Sequence[float]]  # a heading -> its number for each node

@@ -10,7 +10,7 @@ from ...draw.text import count, nums
 from ...draw.working import metric_working
 from ..scene import link
 from .arithmetic import worked_out
-from .path import about_tree
+from .reasons import about_tree
 from .subset import HELD_OUT, PAGE, TreeSubset
 from .tree import open_at
 

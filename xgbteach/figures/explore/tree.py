@@ -14,7 +14,7 @@ from ...draw.tree import tree_svg
 from ...models.objectives import KNOWN, start_margin
 from ..scene import link
 from .arithmetic import worked_out
-from .path import about_tree
+from .reasons import about_tree
 from .subset import TreeSubset
 from .traced import TracedModel
 

@@ -41,10 +41,9 @@ def live_labels(original: Example, now: Example) -> list[Markup]:
 
 def offline_labels(original: Example, now: Example, at_opening: bool) -> list[Markup]:
     """A page holds one flip at a time, and only of the rows that it opens with."""
-    if not original.label.is_zero_or_one:
-        return _fixed_labels(now, NEEDS_PYTHON)
-    if not at_opening:
-        return _fixed_labels(now, NEEDS_PYTHON + "Press Reset to flip the first rows.")
+    if not (at_opening and original.label.is_zero_or_one):
+        why = NEEDS_PYTHON if at_opening else NEEDS_PYTHON + "Press Reset to flip the first rows."
+        return [tag("button", text, data_says=why) for text in label_cells(now)]
     outcomes = [[] if done else [flip] for done, flip in zip(now.y != original.y, _flips(now))]
     return _flip_buttons(now, [{"data_set": link(edits=edits)} for edits in outcomes])
 
@@ -73,11 +72,6 @@ def _number_boxes(example: Example) -> list[Markup]:
         )
         for row, text in enumerate(cells(example.label))
     ]
-
-
-def _fixed_labels(example: Example, why: str) -> list[Markup]:
-    """Labels that cannot be changed here, and say `why` when they are tried."""
-    return [tag("button", text, data_says=why) for text in label_cells(example)]
 
 
 def what_changed(before: Example, after: Example, edit: Edit) -> Markup:
