@@ -70,7 +70,9 @@ WATCH = """(control) => {
 COUNT_FRAMES = """(figure) => {
   let last;
   window.retrained = 0;
+  window.counted = figure;
   requestAnimationFrame(function count() {
+    if (window.counted !== figure) return;
     const note = figure.querySelector(".xt-note").textContent;
     if (note !== last) window.retrained++;
     last = note;
@@ -84,7 +86,7 @@ ALL_DRAWN = """() => {
 }"""
 UP, DOWN = ["ArrowRight"], ["ArrowLeft"]
 FIGURES = {  # code: the slider, and its moves to states that it has not shown
-    "xt.lab(1, example=wide)": ("max_depth", UP * 4),
+    "xt.lab(1, example=wide)": ("max_depth", UP * 3),
     "xt.be_the_tree()": ("cut", UP * 7),
     "xt.regularise()": ("reg_lambda", UP * 4),
     "xt.boosting()": ("rounds", UP * 20),

@@ -33,7 +33,7 @@ def open_lab(server, page, example):
 def table_in_kernel(page, lab):
     expect(lab.locator(".xt-waiting")).to_have_count(0)
     for _ in range(2):  # a state that was shown before is sent after the frame, and in its turn
-        page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done, 50)))")
         printed(page, "0")
     code = "[c.values.tolist() for c in lab.example.all_columns].__repr__()"
     return np.array(json.loads(printed(page, code).strip("'").replace("nan", "NaN")))

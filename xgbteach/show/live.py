@@ -23,7 +23,7 @@ from .frozen import freeze
 from .still import still
 
 OPEN: dict[str, "Figure"] = {}  # by widget id, for an export to find
-SPARE = 0.012  # seconds spent on states ahead at a time, so that a real move never waits long
+SPARE = 0.04  # seconds spent on states ahead at a time, so that a real move never waits long
 KEPT = 32  # drawings, so that a state that was drawn ahead is not drawn again
 
 

@@ -42,11 +42,12 @@ def linked_view(
     example = tree.example
     boxes = fitted(tree.root, *panels.tree, example.features_with_blanks)
     drawing = tree_svg(boxes, action=pickable, blanks=example.features_with_blanks)
+    splits = tree.root.splits() if splits is None else splits
+    workings = _metric_workings(tree, scores, splits), _node_workings(tree, reasons)
     strip = [
         tag("p", note, class_=classes("xt-note", "xt-news" if before else None)),
         panel("", PICK, _row_names(tree) or hint),
-        _metric_workings(tree, scores, tree.root.splits() if splits is None else splits),
-        _node_workings(tree, reasons),
+        tag("div", workings, class_="xt-picked-only", hidden=True),  # replaced whole, and so faster
     ]
     return tag(
         "div",

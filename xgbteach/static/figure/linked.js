@@ -1,10 +1,12 @@
 // The frame of the lab, regularise and boosting: what changed is marked, and what matters is in view.
 
 const FLASH = [{ backgroundColor: "#ffd21f99", offset: 0 }];
+const HURRY = 500; // milliseconds: changes that come faster, as along a slider, neither flash nor glide
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 behaviours.push((root) => {
   const seen = new WeakMap(); // each number's last text, and each tree's last width
+  let lastChange = -HURRY;
 
   function hasChanged(element, now) {
     const before = seen.get(element);
@@ -14,7 +16,11 @@ behaviours.push((root) => {
 
   function markChanges() {
     const changed = all(root, ".xt-five b").filter((number) => hasChanged(number, number.textContent));
-    if (stillness.matches || root.matches(".xt-dragging")) return;
+    if (!changed.length) return;
+    const hurried = performance.now() - lastChange < HURRY || root.matches(".xt-dragging");
+    lastChange = performance.now();
+    root.classList.toggle("xt-hurried", hurried);
+    if (stillness.matches || hurried) return;
     for (const number of changed) number.parentElement.animate(FLASH, 700);
   }
 

@@ -7,6 +7,7 @@ const NO_KERNEL = "No kernel is running this figure. To work it, choose Run → 
 // waits, and in a drag a second request may leave early, which carries the acknowledgement.
 const PAUSE = 250; // milliseconds
 const IN_FLIGHT = 2;
+const AFTER_FRAME = 20; // milliseconds in which the browser finishes drawing it
 
 function render({ model, el }) {
   el.innerHTML = model.get("frame");
@@ -23,7 +24,7 @@ function render({ model, el }) {
   const figure = operate(root, plan, (changes) => {
     unsent = { ...unsent, ...changes };
     // A message sets Jupyter to work, so one that the picture does not wait for follows the frame.
-    if (figure.holds(figure.state)) requestAnimationFrame(() => setTimeout(tell));
+    if (figure.holds(figure.state)) requestAnimationFrame(() => setTimeout(tell, AFTER_FRAME));
     else tell();
   });
 
@@ -46,9 +47,9 @@ function render({ model, el }) {
     return [...new Map(lacking.map((state) => [JSON.stringify(state), state])).values()];
   }
 
-  // Never while a real request waits, a drag is under way, or an earlier batch is being drawn.
+  // Never while a real request is still to be sent, a drag is under way, or an earlier batch is being drawn.
   function askAhead() {
-    if (!inUse || slow || asking || unsent || !figure.holds(figure.state)) return;
+    if (!inUse || slow || asking || unsent) return;
     if (root.matches(".xt-asleep, .xt-dragging")) return;
     const ahead = neighbours();
     asking = ahead.length > 0;
