@@ -49,7 +49,7 @@ class Scale:
         """About `most` numbers, or each word in `ems`."""
         found = {float(np.mean(self.blank)): "blank"} if self.blank else {}
         if self.column.words:
-            return found | dict(enumerate(_told_apart(self.column.words, ems)))
+            return found | dict(enumerate(told_apart(self.column.words, ems)))
         if self.column.is_zero_or_one:
             return {0: "0", 1: "1"}
         return found | dict(ticks(self.known, most))
@@ -83,7 +83,7 @@ class Scale:
         return (word in node.categories) == node.listed_left
 
 
-def _told_apart(words: Sequence[str], ems: float) -> Iterator[str]:
+def told_apart(words: Sequence[str], ems: float) -> Iterator[str]:
     """Words that would read alike when cut lose the beginning that they share."""
     for word in words:
         alike = [other for other in words if shortened(other, ems) == shortened(word, ems)]

@@ -98,7 +98,7 @@ def _curve(root: RootCuts, name: str, mine: Cut, shown: bool, gains: Span, size:
         (gains[0] - room, gains[1]),
         width=size,
         height=262,
-        title=html("gain of a cut on {}", feature_title(feature, name)),
+        title=html("gain of a cut on {}", feature_title(feature, name, size / 13 - 9)),
         across="cut",
         xticks={place: str(place) for place in places if len(own) < 20 or place % 5 == 0},
         yticks=ticks(gains),

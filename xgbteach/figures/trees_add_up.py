@@ -7,7 +7,7 @@ from ..core.example import Example
 from ..core.objectives import LOGISTIC
 from ..core.trace import Model
 from ..draw.colours import chip
-from ..draw.markup import html, tag, together
+from ..draw.markup import html, isolated, tag, together
 from ..draw.plots import Plot, padded
 from ..draw.sums import worked
 from ..draw.text import cells, joined, num, shortened, signed
@@ -75,7 +75,7 @@ def _stairs_plot(model: Model, predictions: np.ndarray, row: int, rounds: int) -
     )
     above = label >= predictions[0]
     plot.level(label, "xt-dashed")
-    goal = f"its {shortened(model.example.target, 10)}, {num(label)}"
+    goal = f"its {isolated(shortened(model.example.target, 10))}, {num(label)}"
     plot.text(-0.5, label, goal, anchor="start", shift=(0, -6 if above else 15))
     plot.dot(0, predictions[0], "xt-tinted")
     for round_ in range(1, rounds + 1):

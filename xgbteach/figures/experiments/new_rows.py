@@ -143,7 +143,7 @@ def _errors_plot(
 ) -> Markup:
     column, trained_on = (r.example.columns[root.feature] for r in (rows, seen))
     scale = Scale.of(replace(column, values=np.append(column.values, trained_on.values)))
-    across = feature_title(root.feature, column.name)
+    across = feature_title(root.feature, column.name, 19)
     plot = Plot(
         scale.span, errors, width=270, height=250, title=title, across=across, xticks=scale.ticks()
     )

@@ -18,7 +18,7 @@ from .measures import PERMUTATION, SHAP
 RUNS = 20
 NAMES = ["strong", "close second", "weak", "noise"]
 MEASURES = [*METRICS, SHAP, PERMUTATION]
-ASKED = "Will every run find that order? All but one start hidden."
+ASKED = "Will every run find that order? All runs but one start hidden."
 PLACES = {-place: name for place, name in enumerate(NAMES)}  # down the side of each plot
 
 

@@ -8,8 +8,9 @@ from markupsafe import Markup
 from ...core.columns import Column
 from ...core.example import Example
 from ...draw.colours import tint
-from ...draw.markup import tag, together
+from ...draw.markup import isolated, tag, together
 from ...draw.plots import Plot, padded
+from ...draw.scale import told_apart
 from ...draw.text import cells, num, shortened, signed
 from ...draw.working import prediction_sum, working_box
 from ..reveal import question
@@ -26,10 +27,11 @@ def shap_pushes(*, example: Example | None = None) -> Scene:
     values = shap_values(model.booster, model.X)
     pushes, start = values[:, :-1], float(values[0, -1])
     first = [Column(c.name, c.values[:SHOWN], c.words) for c in model.columns]
+    names = list(map(isolated, told_apart([column.name for column in first], 9)))
 
     def view(row: int) -> Markup:
-        names = [f"{shortened(c.name, 9)} = {shortened(cells(c)[row], 6)}" for c in first]
-        plots = [_row_plot(model, names, start, pushes[row]), _all_plot(model, pushes, row)]
+        own = [f"{name} = {shortened(cells(c)[row], 6)}" for name, c in zip(names, first)]
+        plots = [_row_plot(model, own, start, pushes[row]), _all_plot(names, pushes, row)]
         asked = question("Look at several rows. How hard does each feature push?", reached=str(row))
         working = _working(model, start, pushes, row)
         return together(asked, tag("div", plots, class_="xt-row"), working)
@@ -72,10 +74,10 @@ def _row_plot(model: ModelAndRows, names: list[str], start: float, pushes: np.nd
     return plot.svg(f"Pushes of {', '.join(map(signed, pushes.tolist()))} lead to {num(at)}.")
 
 
-def _all_plot(model: ModelAndRows, pushes: np.ndarray, row: int) -> Markup:
-    features = len(model.columns)
+def _all_plot(names: list[str], pushes: np.ndarray, row: int) -> Markup:
+    features = len(names)
     sizes = abs(pushes).mean(axis=0)
-    names = {-i: shortened(column.name, 9) for i, column in enumerate(model.columns)}
+    places = {-i: name for i, name in enumerate(names)}
     span = padded([0, *pushes[:SHOWN].ravel()])
     height = 100 + 30 * features
     plot = Plot(
@@ -85,7 +87,7 @@ def _all_plot(model: ModelAndRows, pushes: np.ndarray, row: int) -> Markup:
         height=height,
         title="Each row that you see leaves its dots",
         across="push",
-        yticks=names,
+        yticks=places,
         right=80,
     )
     plot.line((0, 0), plot.ys, "xt-thin")
