@@ -17,10 +17,12 @@ def report(what, ours, baseline="", theirs=None):
     print(f"| {what} | {spelled(ours)} | {baseline} | {versus} |", flush=True)
 
 
-def timed(*calls, budget=4):
-    """Each call's median time. They take turns, at least three each, after one to warm up."""
-    times, deadline = [[] for _ in calls], time.perf_counter() + budget
-    while len(times[0]) < 4 or (time.perf_counter() < deadline and len(times[0]) < 200):
+def timed(*calls):
+    """Each call's median time, after one turn to warm up. They take turns for 3 s, and get three
+    each unless that would take over 20 s.
+    """
+    times, began = [[] for _ in calls], time.perf_counter()
+    while len(times[0]) < 2 or time.perf_counter() - began < (20 if len(times[0]) < 4 else 3):
         for call, own in zip(calls, times):
             start = time.perf_counter()
             call()
