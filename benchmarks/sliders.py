@@ -80,9 +80,8 @@ COUNT_FRAMES = """(figure) => {
   });
 }"""
 ALL_DRAWN = """() => {
-  const widgets = [...jupyterapp.shell.currentWidget.node.querySelectorAll(
-    '[data-mime-type="application/vnd.jupyter.widget-view+json"]')];
-  return widgets.length && widgets.every((widget) => widget.querySelector(".xt-parts > div > *"));
+  const count = (selector) => jupyterapp.shell.currentWidget.node.querySelectorAll(selector).length;
+  return count(".xt-still") > 0 && count(".xt-live .xt-parts") === count(".xt-still");
 }"""
 UP, DOWN = ["ArrowRight"], ["ArrowLeft"]
 FIGURES = {  # code: the slider, and its moves to states that it has not shown
