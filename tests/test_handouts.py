@@ -9,7 +9,7 @@ import nbformat
 import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from jupyter_lab import serve, until
+from jupyter_lab import serve
 from markupsafe import escape
 from pages import PNG, Page, code, prose, render, save
 from playwright.sync_api import expect
@@ -233,20 +233,15 @@ def test_formulas_tables_and_pictures_are_whole_on_a_phone_and_on_paper(offline,
 
 def test_jupyterlabs_menu_exports_a_handout(page, tmp_path):
     with serve(tmp_path) as server:
-        server.open(page, server.write("mine.ipynb", "print(6 * 7)"))
-        handout = page.locator(".lm-Menu-itemLabel", has_text="Handout")
-
-        def is_offered():
-            """A menu that opened before the server had listed its exporters stays empty."""
-            page.keyboard.press("Escape")
-            page.get_by_role("menuitem", name="File").click()
-            page.locator(".lm-Menu-itemLabel", has_text="Export Notebook As").click()
-            page.wait_for_timeout(500)
-            return handout.count()
-
-        until(is_offered)
+        # A menu that opens before the server has listed its exporters stays empty.
+        with page.expect_response(re.compile("/api/nbconvert"), timeout=90_000) as listed:
+            server.open(page, server.write("mine.ipynb", "print(6 * 7)"))
+        assert "handout" in listed.value.json()
+        page.wait_for_timeout(2000)
+        page.get_by_role("menuitem", name="File").click()
+        page.locator(".lm-Menu-itemLabel", has_text="Export Notebook As").click()
         with page.expect_download(timeout=90_000) as saved:
-            handout.click()
+            page.locator(".lm-Menu-itemLabel", has_text="Handout").click()
         assert Page.at(saved.value.path()).article.select_one("pre.output").text == "42\n"
 
 
