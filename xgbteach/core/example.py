@@ -104,9 +104,10 @@ class Example:
 
     def train(self, max_depth: int | None = None, **params: Any) -> xgb.Booster:
         """The Booster that the figures show. `params` are XGBoost's, and `num_boost_round`."""
-        rows = self.matrix()
         if self._has_text:  # from a DataFrame, the Booster also learns the words
             rows = xgb.DMatrix(self.X, self.y, enable_categorical=True, nthread=1)
+        else:
+            rows = self.matrix()
         return train(rows, **self.parameters(max_depth=max_depth, **params))
 
     def parameters(self, **params: Any) -> dict[str, Any]:
