@@ -83,8 +83,9 @@ def rebuild(routing: Routing, first: int, stop: int) -> Rebuilt:
 def _at_leaves(routing: Routing, visit: Visit) -> list[np.ndarray]:
     """Each leaf's rows, its G, its H, and the most that float32 can have moved its G."""
     rows, stored = visit.by_leaf(), routing.forest.cover[visit.entries]
-    # Of the forms of h, the one that comes closest to what the tree stores.
-    H = min(map(visit.by_leaf, visit.hessians), key=lambda H: abs(H - stored) @ rows)
+    # Of the forms of h, the closest to what the tree stores. A sample stores less, but never more.
+    forms = map(visit.by_leaf, visit.hessians)
+    H = min(forms, key=lambda H: np.maximum(H - stored, 1000 * (stored - H)) @ rows)
     sizes = abs(visit.g) if routing.objective is SQUARED_ERROR else visit.weight
     return [rows, visit.by_leaf(visit.g), H, ROW_ROUNDING * visit.by_leaf(sizes)]
 

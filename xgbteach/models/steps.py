@@ -140,7 +140,7 @@ def capped_nodes(forest: Forest, has_eta: np.ndarray) -> np.ndarray:
     size = abs(forest.base_weight)
     capped = np.zeros(len(size), bool)
     for kind in (has_eta, ~has_eta):
-        largest = kind & (size == size[kind].max(initial=0))
+        largest = kind & (size > 0) & (size == size[kind].max(initial=0))
         if largest.sum() > BY_CHANCE or len(np.unique(forest.cover[largest])) > COVERS_BY_CHANCE:
             capped |= largest
     return capped

@@ -48,7 +48,7 @@ def _gain_working(model: TracedModel, at: int) -> Markup:
     H = [each.cover for each in nodes]
     columns["cover H"] = H
 
-    if node.agrees:
+    if node.agrees and len(model.forest.splits):  # with no split, nothing confirms λ
         G = _parent_cancelled([each.G for each in nodes])
         columns["G"] = G
         working = checked_sum(node, list(map(Sums, G, H)), model.steps.settings, model.steps.rate)
@@ -119,8 +119,7 @@ def _from_steps(model: TracedModel, at: int, sums: list[Sums]) -> Markup:
     steps, node = model.steps, model.node(at)
     settings = replace(steps.settings, reg_alpha=0)  # α has already moved these G
     if not node.children:
-        (own,) = sums
-        return sum_line(leaf_sum(own, settings, steps.rate, node.value))
+        return sum_line(leaf_sum(sums[0], settings, steps.rate, node.value))
 
     equation = steps.equations(np.array([at]))
     gain = (equation.scores(steps.guess) @ SIGNS).item()

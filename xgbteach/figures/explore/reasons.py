@@ -14,7 +14,8 @@ from ...models.replay import rules_out
 from .traced import TracedModel
 
 CATEGORIES = 6  # named in one condition
-OTHER_ROWS = "The rows X are not the training rows, or they lack their weights."
+UNSEEN = "other labels or weights, a base_margin or a custom objective"  # a model keeps none
+OTHER_ROWS = f"The rows X are not the training rows, or training had {UNSEEN}."
 
 
 def about_tree(model: TracedModel, tree: int) -> Markup:
@@ -95,18 +96,15 @@ def about_rows(model: TracedModel, at: int) -> str:
     if not routing.objective:
         return f"The g and h of {forest.objective} are not built in. {counts}"
     if routing.y is None:
-        return "Pass the labels y too, to take the sums from your rows."
+        return "Pass the labels y too, to check the sums against your rows."
     if forest.cross_fits:
         return "A TargetEncoder gave the rows other values in training."
     if forest.dropout:
         return "Your rows give other sums, as dart left out trees at random in training."
     if not rebuilt.cover_agrees[at - rebuilt.entries.start]:
-        return (
-            f"{counts} The cover is not theirs: training used a sample (subsample), other rows, "
-            "weights or a custom objective."
-        )
+        return f"{counts} The cover is not theirs: training had subsample, other rows, {UNSEEN}."
     if model.steps.explain(at) and not model.steps.settings.clipped:
-        return "Your rows give other sums: training may have had other labels or a base_margin."
+        return f"Your rows give other sums: training may have had reg_alpha, {UNSEEN}."
     return ""
 
 

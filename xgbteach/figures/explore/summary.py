@@ -65,11 +65,12 @@ def _on_new_rows(subset: TreeSubset, first: list[int]) -> Content:
     held = subset.scores[HELD_OUT.name]
     if not (there := leading(held)):
         return "That does not hold: no feature gains on the held-out rows."
-    kept = held[first[0]] / subset.scores["total_gain"][first[0]]
+    top = next((feature for feature in first if feature in there), first[0])
+    kept = held[top] / subset.scores["total_gain"][top]
     part = "all" if kept > 0.995 else _percent(kept)
     keeps = f"keeps {part} of its gain" if kept > 0 else "gains nothing"
-    who = _named(subset, first[:1])
-    if first[0] in there:
+    who = _named(subset, [top])
+    if top in there:
         return html("The lead holds on the held-out rows, where {} {}.", who, keeps)
     others = _named(subset, there)
     lead = "leads" if len(there) == 1 else "lead"
@@ -81,10 +82,11 @@ def _why_no_split(subset: TreeSubset) -> Markup:
     cover = float(forest.cover[forest.starts[subset.trees]].max())
     least = f"min_child_weight = {num(settings.min_child_weight)}"
     if cover < 2 * settings.min_child_weight:
-        why = f"Each side of a split needs a cover of {least}, and the root has only {num(cover)}."
+        each = "By default each" if settings.min_child_weight == 1 else "Each"  # a file forgets it
+        why = f"{each} side needs a cover of {least}, and the root has only {num(cover)}."
     elif settings.gamma:
-        why = f"No cut gains gamma = {num(settings.gamma)} and leaves each side a cover of {least}."
+        why = f"No cut tried gains gamma = {num(settings.gamma)} with {least} on each side."
     else:
-        why = "No cut gains enough for gamma, and leaves each side the cover of min_child_weight."
+        why = "No cut tried gains anything, or gamma, reg_alpha or min_child_weight forbids it."
     trees = "No tree" if subset.name == ALL else f"No tree of {subset.name}"
     return html("<b>{} has a split</b>, so every score is 0. {}", trees, why)
