@@ -157,7 +157,7 @@ CAUSES = [*CLIPS, *sorted(OTHER_G), "weights", "base_margin", "changed", "encode
 CAUSES += ["other rows", "other labels", "reg_alpha", "gamma"]
 # Seeds and twists that reach the kinds, and the corners, which the others seldom do.
 RARE = [(0, "subsample", "no X"), (0, "no y"), (121, "objective"), (122, "subsample")]
-RARE += [(15, "reg_alpha", "file", "stump"), (49, "reg_alpha", "file", "stump")]
+RARE += [(15, "reg_alpha", "file", "stump"), (0, "reg_alpha", "file", "stump")]
 RARE += [(5, "base_margin"), (56, "base_margin"), (6, "custom"), (57, "custom")]
 HIDING = ["file", "no X", "no y", "told"]  # these change what explore knows, but not the model
 
