@@ -49,6 +49,17 @@ def test_help_and_import_load_nothing_heavy():
     assert "worksheet" in cli("--help").stdout
 
 
+def test_a_lesson_figure_loads_nothing_that_only_reports_need():
+    code = """
+import sys, xgboost
+before = set(sys.modules)
+import xgbteach as xt
+xt.lab()
+assert not {"sklearn", "scipy.stats", "matplotlib.pyplot", "chardet"} & set(sys.modules) - before
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
 def imports(path):
     """The folder or module of ours that each import in a file leads to."""
     depth = len(path.relative_to(PACKAGE).parts)

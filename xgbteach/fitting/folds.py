@@ -4,9 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_matrix
-from scipy.sparse.csgraph import connected_components
-from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold
+from scipy import sparse
 
 FOLDS, STRETCHES = 5, 20
 
@@ -17,12 +15,16 @@ class Folds(NamedTuple):
 
 
 def at_random(groups: np.ndarray) -> Folds:
+    from sklearn.model_selection import GroupKFold  # slow, and no other figure needs it
+
     splitter = GroupKFold(min(FOLDS, len(set(groups))), shuffle=True, random_state=0)
     return Folds(list(splitter.split(groups, groups=groups)), groups)
 
 
 def in_stretches(y: np.ndarray, by_class: bool, step: int) -> Folds:
     """Unbroken stretches of the rows, taken in the order 0, `step`, 2·`step`… 1, `step` + 1…"""
+    from sklearn.model_selection import KFold, StratifiedKFold
+
     order = np.argsort(np.arange(len(y)) % step, kind="stable")
     can_stratify = by_class and np.bincount(y).min() >= FOLDS
     pairs = (StratifiedKFold if can_stratify else KFold)(FOLDS).split(order, y[order])
@@ -72,8 +74,8 @@ def _joined(groups: np.ndarray, values: pd.Series) -> np.ndarray:
     codes, first_value = pd.factorize(values)[0], groups.max() + 1
     points, known = first_value + codes.max() + 1, codes >= 0
     ends = groups[known], first_value + codes[known]
-    links = coo_matrix((np.ones(known.sum()), ends), shape=(points, points))
-    return connected_components(links, directed=False)[1][groups]
+    links = sparse.coo_matrix((np.ones(known.sum()), ends), shape=(points, points))
+    return sparse.csgraph.connected_components(links, directed=False)[1][groups]
 
 
 def _repeats(X: np.ndarray) -> dict[str, pd.Series]:

@@ -4,9 +4,8 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import scipy  # which loads its slow parts only when they are used
 import xgboost as xgb
-from scipy.special import stdtr
-from scipy.stats import wilcoxon
 
 from ..core.metrics import stored_scores
 from ..models.scores import best_placed
@@ -73,7 +72,8 @@ class CrossValidation:
         """A test by ranks, because a few stretches often hold most of the loss."""
         sums = np.bincount(self.groups[self.rows], self.changes.get(column, 0 * self.losses))
         return bool(
-            sums.sum() > 0 and wilcoxon(sums, alternative="greater")[1] * chances < LUCK_OF_OTHERS
+            sums.sum() > 0
+            and scipy.stats.wilcoxon(sums, alternative="greater")[1] * chances < LUCK_OF_OTHERS
         )
 
     def _changes(self, column: int) -> np.ndarray:
@@ -97,4 +97,4 @@ class CrossValidation:
         if not deviations.any():
             return 1
         error = np.sqrt(deviations @ deviations * count / (count - 1))
-        return float(stdtr(count - 1, -change.sum() / error))
+        return float(scipy.special.stdtr(count - 1, -change.sum() / error))
