@@ -61,7 +61,7 @@ def _respelled(column: pd.Series, merge: bool) -> pd.Series:
         warnings.warn(note, stacklevel=1)
         spelling = merged
     labels = sorted(set(spelling.values()), key=lambda label: (label.casefold(), label))
-    return column.astype(object).map(spelling).astype(pd.CategoricalDtype(labels))
+    return pd.Series(pd.Categorical(column.map(spelling), labels), column.index, name=column.name)
 
 
 def listing(names: Iterable[Any], most: int = 8) -> str:
