@@ -10,6 +10,7 @@ from pathlib import Path
 from ..saving import save_whole
 
 COPIED = ".xgbteach-copied.json"  # in a learner's folder: which text each copy started from
+CONNECTION = "kernel_websocket_connection_class"
 
 
 def packaged_folder() -> Path:
@@ -95,10 +96,22 @@ def open_lab(folder: Path, arguments: list[str]) -> None:
     # kept.js tells one folder's waiting answers from another's by this, which Notebook 7 lacks.
     settings = server.web_app.settings
     settings["page_config_data"]["serverRoot"] = settings["server_root_dir"].replace(os.sep, "/")
+    settings[CONNECTION] = _without_delay(settings[CONNECTION])
     if older := older_copies(folder):
         # Once the server has started, so that its log does not push this out of sight.
         server.io_loop.call_later(1, print, _how_to_renew(folder, older), flush=True)
     server.start()
+
+
+def _without_delay(usual: type) -> type:
+    """TCP would hold a figure's answer back for up to 40 ms, behind the kernel's "busy"."""
+
+    class Connection(usual):
+        def connect(self) -> object:
+            self.websocket_handler.set_nodelay(True)
+            return super().connect()
+
+    return Connection
 
 
 def _how_to_renew(folder: Path, older: list[str]) -> str:
