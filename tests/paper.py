@@ -63,7 +63,7 @@ def solve(sheet):
         G = sum(start - number(row[-1].rpartition("= ")[2]) for row in group)
         return G**2 / (len(group) + 1)
 
-    labels = (label.text for label in sheet.select(".xt-tree > text"))
+    labels = (label.text for label in sheet.select(".xt-edge + text"))
     groups, splits = [rows], []
     for box, group in zip(sheet.select(".xt-node"), groups):  # both go level by level
         lines = [line.text for line in box.select("text")]

@@ -96,7 +96,8 @@ def test_stills_are_not_clipped(page):
     flats = [make(example=xt.flats()) for make in OF_ROWS if make is not xt.s_curve]
     clipped = []
     for figure in [make() for make in FIGURES] + flats:
-        view = f'<div class="xt" style="width: {still.WIDTH}px">{figure.html}</div>'
+        opening = f'<div class="xt {figure.scene.kind}" style="width: {still.WIDTH}px">'
+        view = f"{opening}{figure.html}</div>"
         page.set_content(f"<!doctype html><style>{styles()}</style>{view}")
         if (height := page.locator(".xt").bounding_box()["height"]) > figure.scene.height:
             clipped.append((figure.scene.caption, height, figure.scene.height))
@@ -163,14 +164,14 @@ def test_close_frees_every_widget():
     assert set(instances) <= before
 
 
-def test_only_cheap_states_are_drawn_ahead(monkeypatch):
+def test_states_are_drawn_ahead_once_and_only_in_spare_time(monkeypatch):
     drawn = []
     figure = Figure(Scene("", [lambda n: drawn.append(n) or str(n)], [Control("n", 0, range(9))]))
     monkeypatch.setattr("xgbteach.show.live.SPARE", 9)
     figure.view._handle_custom_msg({"ahead": [{"n": 1}, {"n": 2}]}, [])
     figure.set(n=1)
     assert drawn == [0, 1, 2] and figure.html == "1"
-    figure.scene.slow = True
+    monkeypatch.setattr("xgbteach.show.live.SPARE", -1)
     figure.view._handle_custom_msg({"ahead": [{"n": 5}]}, [])
     assert drawn == [0, 1, 2]
 

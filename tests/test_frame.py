@@ -103,6 +103,16 @@ def test_no_cell_is_cut_no_panel_moves_and_all_fits_the_window(page):
     assert not faults, "\n".join(map(str, faults))
 
 
+def test_in_a_notebook_of_any_width_each_panel_is_whole_inside_the_figure(page):
+    for width in (340, 568, 699, 700, 740, 1000):  # the window stays wide
+        for figure in (xt.lab(), xt.regularise(example=xt.flats()), xt.boosting()):
+            show(page, figure, width)
+            (state,) = page.evaluate(MEASURE, [figure.html])
+            whole, *panels = state["panels"]
+            assert "xt-five" not in " ".join(state["scrolls"]), width
+            assert all(p["height"] > 60 and p["bottom"] <= whole["bottom"] for p in panels), width
+
+
 def test_the_metrics_are_the_largest_numbers_and_come_first(page):
     show(page, xt.lab(example=xt.flats()))
     sizes = page.locator(".xt-five b, .xt-pinned td, .xt-tree text").evaluate_all(

@@ -9,13 +9,12 @@ from itertools import groupby, zip_longest
 from ..core.nodes import Node
 from .markup import reads_leftwards
 from .node_words import Spelling, answers, brief, condition, sizes_of
-from .text import count, num, width
+from .text import BOLD, PLAIN, count, num, width
 
 FONT, LINE = 12, 14  # pixels: type size and line height
 GAP, BESIDE = 19, 6  # between levels, and between the boxes of a level
 FORK = 10  # from the middle of a box to where each branch leaves it
 LABEL_DEPTH, LABEL_GAP = 11, 4  # how far down a branch's label reaches, and its gap to the line
-PLAIN, BOLD = 1.08, 1.25  # the widest common font, as a multiple of `width`
 LONGEST_WORD = 18  # ems; only a longer one is broken
 
 

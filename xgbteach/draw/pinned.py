@@ -11,10 +11,10 @@ from markupsafe import Markup
 from ..core.example import Example
 from .markup import Content, tag
 from .rows import label_cells, rows_table
-from .text import cells, width
+from .text import PLAIN, cells, width
 
 TYPE, PADDING = 12, 8  # pixels: the type size, and the space around a cell
-EM = 1.1 * TYPE  # an em of `width`, in the widest common font
+EM = PLAIN * TYPE
 ROW_NUMBER, FRAME = 32, 8  # pixels for the first column, and for the frame around a label
 WIDEST = 540  # pixels for a whole table
 Columns = Mapping[str, Sequence[str]]  # the computed ones, such as g and h

@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 
 from .colours import tint
 from .markup import Content, classes, html, svg, tag
-from .text import num, plain, shortened, width
+from .text import PLAIN, num, plain, shortened, width
 
 Span = tuple[float, float]
 Ticks = Mapping[Any, str]  # a place on the axis -> its label
@@ -68,7 +68,7 @@ class Plot:
             self.xticks = ticks(self.xs, max(3, self.width // 75))
         if self.yticks is None:
             self.yticks = ticks(self.ys, max(3, self.height // 55))
-        self.left = 10 + round(SMALL * 1.1 * max(map(width, self.yticks.values()), default=0))
+        self.left = 10 + round(SMALL * PLAIN * max(map(width, self.yticks.values()), default=0))
         self.bottom = self.height - (34 if self.across else 19)
 
     def x(self, value: float) -> float:
@@ -138,7 +138,7 @@ class Plot:
 
     def svg(self, alt: str, role: str = "img", **more: Any) -> Markup:
         return svg(
-            self._axes(),
+            tag("g", self._axes()),  # so that the marks keep their places when the ticks change
             self.marks,
             class_="xt-plot",
             viewBox=f"0 0 {self.width} {self.height}",

@@ -13,6 +13,7 @@ from ..core.columns import Column
 from .markup import Content, together
 
 NARROWEST = 0.32  # letter, in ems
+PLAIN, BOLD = 1.1, 1.24  # the widest common font, as a multiple of `width`
 
 
 def magnitude(value: float) -> int:

@@ -50,7 +50,7 @@ def tree_svg(
     w, h = size or extent(boxes)
     w, h = round(w + 2 * MARGIN), round(h + 6)
     return svg(
-        map(_branch, branches(boxes, blanks)),
+        tag("g", map(_branch, branches(boxes, blanks))),
         (_node(box, action, box.node.id in lit) for box in boxes),
         class_="xt-tree",
         viewBox=f"{-MARGIN} -3 {w} {h}",

@@ -62,7 +62,7 @@ class Scene:
     _: KW_ONLY
     height: int = 0  # of the still picture, in pixels; without it the caption stands in
     reset: bool = False
-    slow: bool = False  # a state takes more than a frame or so, so none is drawn ahead
+    kind: str | None = None  # a class for the whole figure, where it has a layout of its own
     example: Callable[..., Example] | None = None  # the rows on show, from the controls it names
 
     @property

@@ -40,7 +40,7 @@ def frame(
         tag("div", top, class_="xt-top") if any(top) else None,
         tag("p", class_="xt-status", role="status"),
         tag("div", (tag("div", part) for part in parts), class_="xt-parts"),
-        class_="xt",
+        class_=classes("xt", scene.kind),
     )
 
 

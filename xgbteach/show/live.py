@@ -134,7 +134,7 @@ class Figure(ipywidgets.VBox):
         started = perf_counter()
         drawn: list[list[Any]] = []
         for state in states:
-            if self.scene.slow or perf_counter() - started > SPARE:
+            if perf_counter() - started > SPARE:
                 break
             with suppress(Exception):  # the fault is told if the learner does go there
                 drawn += self._parts_changed_by(state)

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from ..draw.markup import html, svg, tag
+from ..draw.markup import classes, html, svg, tag
 from ..figures.scene import Scene
 from .assets import data_address, styles
 
@@ -20,7 +20,7 @@ def still(scene: Scene, parts: Markup) -> Markup:
     if not scene.height:
         words = html("<p><em>{} To work it, {}</em></p>", scene.caption, HINT)
         return tag("div", words, NO_ERROR, class_="xt-still")
-    view = tag("div", parts, xmlns="http://www.w3.org/1999/xhtml", class_="xt")
+    view = tag("div", parts, xmlns="http://www.w3.org/1999/xhtml", class_=classes("xt", scene.kind))
     picture = svg(
         tag("style", styles()),
         tag("foreignObject", view, width="100%", height="100%"),

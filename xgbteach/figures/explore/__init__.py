@@ -59,7 +59,7 @@ class Explorer:
         ]
         parts: list[Part] = [self.ranking, self.trace, self.table, self.tree, self.node]
         bars = min(overview.IN_VIEW, len(self.model.features.names))
-        return Scene(CAPTION, parts, controls, height=200 + 27 * bars, slow=True)
+        return Scene(CAPTION, parts, controls, height=200 + 27 * bars, kind="xt-explore")
 
     @cached_property
     def _for_a_page(self) -> Subsets:

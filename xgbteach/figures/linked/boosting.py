@@ -21,8 +21,8 @@ from ...models.scores import running_totals
 from ..inputs import chosen
 from ..scene import Control, Scene
 from ..stopping import leaf_reasons
-from .panels import HEIGHT, Panels
-from .view import how_g_is_made, linked_view, side_view
+from .panels import Panels
+from .view import how_g_is_made, linked_scene, linked_view, side_view
 
 LAST = CLASSIFIER["num_boost_round"]
 ROUNDS = [*range(1, 21), 25, 30, 40, 50, 75, 100, 150, 200, LAST]
@@ -81,7 +81,7 @@ def boosting(data_seed: int = 0, label_seed: int = 0, *, example: Example | None
     objectives = [LOGISTIC.name, SQUARED_ERROR.name] if can_classify else []
     controls = [Control("rounds", 1, ROUNDS), Control("objective", own["objective"], objectives)]
     caption = "One round of boosting: the rows before it, its tree, and the scores up to it."
-    return Scene(caption, [view], controls, height=HEIGHT, example=lambda: rows)
+    return linked_scene(caption, [view], controls, example=lambda: rows)
 
 
 def _computed(tree: Tree) -> dict[str, list[str]]:

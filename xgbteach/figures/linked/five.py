@@ -1,7 +1,6 @@
 """The five metrics of every feature: the largest numbers of a linked view."""
 
 from collections.abc import Iterator
-from math import ceil
 
 from markupsafe import Markup
 
@@ -10,19 +9,16 @@ from ...core.metrics import Scores, leaders
 from ...draw.colours import chip, tint
 from ...draw.markup import classes, html, tag
 from ...draw.rows import table
-from ...draw.text import nums, width
-from .panels import WIDTH, Panels
+from ...draw.text import BOLD, nums, width
+from .panels import SHARES, WIDTH, Panels, ems_of
 
-BOLD = 1.22  # the widest common bold digits, as a multiple of `width`
 PADDING = 100  # pixels of a line that hold no number, as in linked.css
-SHARES = {"weight": 0.15, "gain": 0.235, "cover": 0.18, "total_gain": 0.245, "total_cover": 0.19}
 
 
 def five(example: Example, scores: Scores, before: Scores | None, panels: Panels) -> Markup:
     """A number that differs from the one `before` also shows that one, where it has the room."""
     written = {metric: nums(values.tolist()) for metric, values in scores.items()}
-    # How many ems the five columns would take, if the most crowded one were just full.
-    ems = max((BOLD * max(map(width, written[m])) + 1.1) / share for m, share in SHARES.items())
+    ems = max(panels.ems, ems_of(scores))  # so the type keeps its size, unless it has to shrink
     room = WIDTH - panels.names
     size = min(0.7 * panels.line, 24, (room - PADDING) / ems)
     stacked = panels.line >= 34  # a star then stands over an old value, and not beside it
@@ -39,7 +35,8 @@ def five(example: Example, scores: Scores, before: Scores | None, panels: Panels
             spoken = [f"{metric} of {example.names[feature]}: {text}", leads and "leader", was]
             yield html(
                 '<td><button class="{}" data-pick="{}" aria-label="{}"><i style="scale:{} 1"></i>'
-                '<span>{}<small class="xt-was">{}</small></span><b>{}</b></button></td>',
+                '<span><span>{}</span><small class="xt-was">{}</small></span>'
+                "<b>{}</b></button></td>",
                 "xt-changed" if was else "",
                 f"f{feature}.{metric}",
                 ", ".join(filter(None, spoken)),
@@ -56,4 +53,4 @@ def five(example: Example, scores: Scores, before: Scores | None, panels: Panels
     widths = [tag("col", style=f"--share:{share}") for share in SHARES.values()]
     numbers = table("xt-scores", ["feature", *scores], lines, [tag("col"), *widths])
     kind = classes("xt-five", "xt-stacked" if stacked else None)
-    return tag("div", numbers, class_=kind, style=f"--ems:{ceil(ems)}")
+    return tag("div", numbers, class_=kind, style=f"--ems:{ems}")

@@ -1,11 +1,13 @@
 """The lab: rows, tree and five metrics, trained again on every move and every edit."""
 
+import json
 from collections.abc import Sequence
+from functools import lru_cache
 
 from markupsafe import Markup
 
 from ...core.example import Example, train
-from ...core.metrics import stored_scores
+from ...core.metrics import Scores, stored_scores
 from ...core.trace import Model
 from ...draw.markup import html, tag
 from ...draw.pinned import pinned_rows, table_width
@@ -15,8 +17,8 @@ from ..inputs import Plots, chosen, depth_control, with_stop
 from ..scene import Control, Scene
 from ..stopping import growth_note, leaf_reasons
 from . import what_if
-from .panels import HEIGHT, Panels
-from .view import how_g_is_made, linked_view, side_view
+from .panels import Panels
+from .view import how_g_is_made, linked_scene, linked_view, side_view
 from .what_if import Edit
 
 HINT = "G adds up the g of a node's rows, and H their h. Shading marks where every leaf is above 0."
@@ -41,6 +43,7 @@ def lab(
         _seed_control("label_seed", label_seed, example),
         plots.control(),
         Control("edits", []),
+        Control("only", None),
     ]
     opening_seeds = data_seed, label_seed
     panels = Panels.of(opening, table_width(opening, g_and_h(Model(opening).tree())))
@@ -48,27 +51,32 @@ def lab(
     def rows(data_seed: int, label_seed: int, edits: Sequence[Edit]) -> Example:
         return what_if.edited(chosen(example, data_seed, label_seed), edits)
 
+    @lru_cache(1)  # every frame of a drag is compared with the same rows
+    def until(edits: str, depth: int, *seeds: int) -> tuple[Example, Scores]:
+        then = what_if.edited(chosen(example, *seeds), json.loads(edits))
+        return then, stored_scores(train(then.matrix(), **then.parameters(max_depth=depth)))
+
     def view(
         max_depth: int,
         data_seed: int,
         label_seed: int,
         plot: str,
         edits: Sequence[Edit],
+        only: str | None,
         offline: bool,
     ) -> Markup:
-        original = rows(data_seed, label_seed, [])
-        earlier = what_if.edited(original, edits[:-1])
+        earlier = original = rows(data_seed, label_seed, [])
+        before = None
+        if edits:
+            earlier, before = until(json.dumps(edits[:-1]), max_depth, data_seed, label_seed)
         now = what_if.edited(earlier, edits[-1:])
         model = Model(now, max_depth=max_depth)
         tree, scores = model.tree(), model.scores()
         reasons = leaf_reasons(tree)
 
-        if not edits:
-            note, before = growth_note(model, reasons), None
+        if before is None:
+            note = growth_note(model, reasons)
         else:
-            before = stored_scores(
-                train(earlier.matrix(), **earlier.parameters(max_depth=max_depth))
-            )
             change = what_if.what_changed(earlier, now, edits[-1])
             note = html("{} <b>{}</b>", change, what_if.effect(now.names, before, scores))
 
@@ -90,11 +98,11 @@ def lab(
         )
         hint = [_invitation(original, offline), tag("p", HINT, class_="xt-soft")]
         return linked_view(
-            panels, tree, scores, reasons, side=side, note=note, hint=hint, before=before
+            panels, tree, scores, reasons, side=side, note=note, hint=hint, before=before, only=only
         )
 
     caption = "The rows, the tree that XGBoost grows from them, and each feature's five metrics."
-    return Scene(caption, [view], controls, height=HEIGHT, reset=True, example=rows)
+    return linked_scene(caption, [view], controls, reset=True, example=rows)
 
 
 def _seed_control(name: str, seed: int, example: Example | None) -> Control:

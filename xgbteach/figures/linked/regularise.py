@@ -12,8 +12,8 @@ from ..inputs import Plots, chosen, setting_control
 from ..scene import Scene
 from ..stopping import leaf_reasons, no_split_note
 from .brakes import fates
-from .panels import HEIGHT, Panels
-from .view import linked_view, side_view
+from .panels import Panels
+from .view import linked_scene, linked_view, side_view
 
 
 def regularise(data_seed: int = 0, label_seed: int = 0, *, example: Example | None = None) -> Scene:
@@ -53,7 +53,7 @@ def regularise(data_seed: int = 0, label_seed: int = 0, *, example: Example | No
         plots.control(kept=2),
     ]
     caption = "How three parameters remove splits and move the metrics."
-    return Scene(caption, [view], controls, height=HEIGHT, reset=True, example=lambda: rows)
+    return linked_scene(caption, [view], controls, reset=True, example=lambda: rows)
 
 
 def _gammas(usual: Tree) -> list[float]:

@@ -1,11 +1,11 @@
 """The linked view of one small tree: pick a score or a node, and see its working."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from markupsafe import Markup
 
-from ...core.metrics import METRICS, Metric, Scores
+from ...core.metrics import METRICS, Scores
 from ...core.nodes import Node
 from ...core.trace import Tree
 from ...draw.markup import Content, classes, html, tag
@@ -13,13 +13,16 @@ from ...draw.node_words import pick_of
 from ...draw.text import decimals, joined, notation_of
 from ...draw.tree import fitted, pickable, tree_svg
 from ...draw.working import metric_working, node_working, panel, terms_of, working_box
+from ..scene import Scene
 from .five import five
-from .panels import Panels
+from .panels import HEIGHT, Panels
 
 PICK = html(
     '<p class="xt-hint">Pick a <b>number</b> to see the splits that make it, '
     "or a <b>node</b> to see its rows and its arithmetic. ★ marks a leader.</p>"
 )
+_metric_working = lru_cache(1024)(metric_working)  # a step leaves most of them as they were
+linked_scene = partial(Scene, height=HEIGHT, kind="xt-framed")
 
 
 def linked_view(
@@ -33,17 +36,19 @@ def linked_view(
     hint: Content = None,
     splits: Sequence[Node] | None = None,
     before: Scores | None = None,
+    only: str | None = None,
 ) -> Markup:
     """The five metrics, over `side` and the tree, over the working of whatever is picked.
 
     `splits` are those of all the trees that `scores` adds up, where there are more than this one.
     `before` holds the scores before an edit. The `note` then stays in sight under any pick.
+    `only` is the one pick that needs a working, as in a drag, when no other can be picked.
     """
     example = tree.example
     boxes = fitted(tree.root, *panels.tree, example.features_with_blanks)
     drawing = tree_svg(boxes, action=pickable, blanks=example.features_with_blanks)
     splits = tree.root.splits() if splits is None else splits
-    workings = _metric_workings(tree, scores, splits), _node_workings(tree, reasons)
+    workings = _metric_workings(tree, scores, splits, only), _node_workings(tree, reasons, only)
     strip = [
         tag("p", note, class_=classes("xt-note", "xt-news" if before else None)),
         panel("", PICK, _row_names(tree) or hint),
@@ -84,23 +89,20 @@ def how_g_is_made(guess: str, start: float, g: Sequence[str]) -> Markup:
     return html("g = {} − label, start = <b>{}</b>", guess, shown)
 
 
-def _metric_workings(tree: Tree, scores: Scores, splits: Sequence[Node]) -> Iterator[Markup]:
+def _metric_workings(
+    tree: Tree, scores: Scores, splits: Sequence[Node], only: str | None
+) -> Iterator[Markup]:
     for feature, name in enumerate(tree.example.names):
         own = [split for split in splits if split.feature == feature]
         for metric in METRICS.values():
-            terms = tuple(terms_of(metric, own, feature))
-            yield _metric_panel(feature, name, metric, terms, scores[metric.name][feature])
+            pick, stored = f"f{feature}.{metric.name}", scores[metric.name][feature]
+            if only in (None, pick):
+                terms = tuple(terms_of(metric, own, feature))
+                yield panel(pick, _metric_working(feature, name, metric, terms, stored))
 
 
-@lru_cache(1024)  # an edit leaves most of them as they were
-def _metric_panel(
-    feature: int, name: str, metric: Metric, terms: Sequence[float], stored: float
-) -> Markup:
-    return panel(f"f{feature}.{metric.name}", metric_working(feature, name, metric, terms, stored))
-
-
-def _node_workings(tree: Tree, reasons: dict[int, str]) -> Iterator[Markup]:
-    for node in tree.root.walk():
+def _node_workings(tree: Tree, reasons: dict[int, str], only: str | None) -> Iterator[Markup]:
+    for node in (node for node in tree.root.walk() if only in (None, pick_of(node.id))):
         why = tag("p", f"It {reasons[node.id]}.", class_="xt-soft") if node.id in reasons else None
         yield panel(pick_of(node.id), node_working(node, tree.settings), why)
 

@@ -26,7 +26,7 @@ def walkthrough(
     model = Model(rows, max_depth=depth_control(max_depth, rows).value)
     slides = deck(list(_steps(model)), fill_page)
     caption = "The first slide of the walkthrough."
-    return Scene(caption, [lambda: slides], height=490, example=lambda: rows)
+    return Scene(caption, [lambda: slides], height=490, kind="xt-slides", example=lambda: rows)
 
 
 def _steps(model: Model) -> Iterator[Step]:

@@ -24,7 +24,7 @@ behaviours.push((root, figure) => {
     turnTo(deck, history.state?.[name] ?? 0);
     deck.addEventListener("turned", ({ detail }) => history.replaceState({ ...history.state, [name]: detail }, ""));
     if (!deck.matches("[data-fill-page]")) return;
-    deck.classList.add("xt-filling");
+    fillWindow(deck, true);
     deck.focus({ preventScroll: true });
   }, { once: true });
 
@@ -62,11 +62,11 @@ function present(deck, move) {
   if (move === "blank" || deck.matches(".xt-blank")) {
     deck.classList.toggle("xt-blank");
   } else if (move === "close") {
-    deck.classList.remove("xt-filling");
+    fillWindow(deck, false);
   } else if (move === "full") {
     if (document.fullscreenElement) document.exitFullscreen();
     else if (document.fullscreenEnabled) deck.requestFullscreen();
-    else deck.classList.toggle("xt-filling"); // as in a frame, or on a phone
+    else fillWindow(deck, !deck.matches(".xt-filling")); // as in a frame, or on a phone
   } else if (move === "notes") {
     const shown = deck.classList.toggle("xt-with-notes");
     deck.querySelector("[data-deck=notes]")?.setAttribute("aria-pressed", shown);
@@ -76,6 +76,11 @@ function present(deck, move) {
     turnTo(deck, { next: now + 1, back: now - 1, first: 0, last: slides.length - 1 }[move]);
   }
   fitStep(shownSlide(deck).parentElement);
+}
+
+function fillWindow(deck, fills) {
+  deck.classList.toggle("xt-filling", fills);
+  document.documentElement.classList.toggle("xt-covered", fills);
 }
 
 const shownSlide = (deck) => deck.querySelector(".xt-slide:not([hidden])");

@@ -1,4 +1,5 @@
 // Moving a point, by the pointer or the arrow keys. A whole gesture is one edit.
+// Until the pointer lets go, the kernel draws `only` the working that is on show.
 //
 //   data-axes="[x, y]"   a plot whose points move, as `_moves` in scatter.py describes its axes
 //   data-drag            one of its points
@@ -61,9 +62,9 @@ function moveOf(point, figure) {
       const after = (old, [at, value]) => (at !== column ? old : value === "flip" ? 1 - old : value);
       return cells.reduce(after, unedited[row]);
     },
-    send() {
+    send(more) {
       const edits = [...before, [row, [...changed]]];
-      if (changed.size && JSON.stringify(edits) !== JSON.stringify(figure.state.edits)) figure.set({ edits });
+      if (changed.size && JSON.stringify(edits) !== JSON.stringify(figure.state.edits)) figure.set({ edits, ...more });
     },
   };
 }
@@ -81,6 +82,7 @@ behaviours.push((root, figure) => {
     event.preventDefault();
     const toPlot = point.closest("svg").getScreenCTM().inverse();
     drag = { move: moveOf(point, figure), place: placeOf(point), from: inPlot(event, toPlot), toPlot };
+    drag.only = root.querySelector("[data-when]:not([hidden])").dataset.when;
     root.setPointerCapture(event.pointerId);
     root.classList.add("xt-dragging");
   });
@@ -92,12 +94,13 @@ behaviours.push((root, figure) => {
       if (move.changed.has(axis.column) || Math.abs(moved) >= WAVER)
         move.changed.set(axis.column, onAxis(axis, valueAt(axis, place[i] + moved)));
     });
-    move.send();
+    move.send({ only: drag.only });
   });
   for (const end of ["pointerup", "pointercancel"])
     root.addEventListener(end, () => {
       drag = null;
       root.classList.remove("xt-dragging");
+      if (typeof figure.state.only === "string") figure.set({ only: null });
     });
 
   root.addEventListener("keydown", (event) => {

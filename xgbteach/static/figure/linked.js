@@ -1,11 +1,13 @@
 // The frame of the lab, regularise and boosting: what changed is marked, and what matters is in view.
 
 const FLASH = [{ backgroundColor: "#ffd21f99", offset: 0 }];
+const HELD = { delay: 500, duration: 200, fill: "backwards" }; // a mark that holds still costs no frames
 const HURRY = 500; // milliseconds: changes that come faster, as along a slider, neither flash nor glide
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 behaviours.push((root) => {
   const seen = new WeakMap(); // each number's last text, and each tree's last width
+  const marks = [];
   let lastChange = -HURRY;
 
   function hasChanged(element, now) {
@@ -20,8 +22,9 @@ behaviours.push((root) => {
     const hurried = performance.now() - lastChange < HURRY || root.matches(".xt-dragging");
     lastChange = performance.now();
     root.classList.toggle("xt-hurried", hurried);
+    for (const mark of marks.splice(0)) mark.cancel();
     if (stillness.matches || hurried) return;
-    for (const number of changed) number.parentElement.animate(FLASH, 700);
+    marks.push(...changed.map((number) => number.parentElement.animate(FLASH, HELD)));
   }
 
   // Where the rows do not all fit, a picked node shows only its own.
@@ -52,7 +55,10 @@ behaviours.push((root) => {
     strip?.scrollIntoView({ block: "nearest", behavior: stillness.matches ? "auto" : "smooth" });
   });
   root.addEventListener("input", ({ target }) => {
-    if (target.closest(".xt-tabs")) siftRows();
+    if (target.closest(".xt-tabs")) {
+      root.classList.toggle("xt-plotting", target.value === "plot");
+      siftRows();
+    }
     if (target.closest("[data-control=plot]")) root.querySelector(".xt-tabs [value=plot]")?.click();
   });
 });

@@ -1,8 +1,9 @@
 // In Jupyter: the kernel draws the state that is asked for, and its neighbours in its spare time.
 
 const LOOK_AHEAD = [1, 2, 3, 4]; // stops, in the direction that a control last moved
+const LINKS_AHEAD = [0, 1, -1, 2, -2, 3, -3];
 const NO_KERNEL = "No kernel is running this figure. To work it, choose Run → Run All Cells.";
-// A Jupyter server holds a reply back until its last message is acknowledged. TCP starts to delay
+// A plain Jupyter server holds a reply back until its last message is acknowledged. TCP starts to delay
 // that by 40 ms once a page sends soon after it receives. So a further request for spare states
 // waits, and in a drag a second request may leave early, which carries the acknowledgement.
 const PAUSE = 250; // milliseconds
@@ -18,7 +19,7 @@ function render({ model, el }) {
   let unsent = null; // the changes that the kernel has not been told of
   let inUse = false; // nothing is drawn ahead for a figure that nobody has come near
   let asking = false;
-  let slow = false; // the kernel draws nothing ahead for this figure
+  let link = null; // the one that was last under the pointer, or had the focus
   let pause;
 
   const figure = operate(root, plan, (changes) => {
@@ -38,18 +39,26 @@ function render({ model, el }) {
     askAhead();
   }
 
+  // Where that link leads, and the links next to it, nearest first.
+  function linkedStates() {
+    const links = all(root, "[data-set]");
+    const at = links.indexOf(link);
+    const near = at < 0 ? [] : LINKS_AHEAD.map((offset) => links[at + offset]).filter(Boolean);
+    return near.map(({ dataset }) => ({ ...figure.state, ...JSON.parse(dataset.set) }));
+  }
+
   function neighbours() {
     const [moved, way] = figure.heading ?? [];
     const onward = moved ? LOOK_AHEAD.map((stops) => [moved, way * stops]) : [];
     const around = Object.keys(plan.moves).flatMap((name) => [[name, 1], [name, -1]]);
-    const states = [...onward, ...around].map((step) => figure.after(...step));
+    const states = [...linkedStates(), ...[...onward, ...around].map((step) => figure.after(...step))];
     const lacking = states.filter((state) => state && !figure.holds(state));
     return [...new Map(lacking.map((state) => [JSON.stringify(state), state])).values()];
   }
 
   // Never while a real request is still to be sent, a drag is under way, or an earlier batch is being drawn.
   function askAhead() {
-    if (!inUse || slow || asking || unsent) return;
+    if (!inUse || asking || unsent) return;
     if (root.matches(".xt-asleep, .xt-dragging")) return;
     const ahead = neighbours();
     asking = ahead.length > 0;
@@ -78,13 +87,12 @@ function render({ model, el }) {
   function hear({ ahead, error }) {
     if (error !== undefined) return figure.say(error);
     asking = false;
-    slow = ahead.length === 0;
     for (const [i, values, markup] of ahead) {
       figure.learn(i, values, markup);
       prepare(markup);
     }
     if (root.matches(".xt-waiting")) figure.show(figure.state);
-    askAheadSoon();
+    if (ahead.length) askAheadSoon(); // or else what is left cannot be drawn
   }
 
   // ipywidgets gives a box a class when its kernel was restarted, or was never there. Only the
@@ -105,7 +113,13 @@ function render({ model, el }) {
     const needsKernel = root.querySelector(".xt-bar, [data-set]");
     figure.say(asleep && needsKernel ? NO_KERNEL : "");
   }
-  const watcher = new ResizeObserver(followKernel); // it first fires when the figure joins the page
+  let output; // in JupyterLab, where the still is the next one
+  // This first fires when the figure joins the page.
+  const watcher = new ResizeObserver(() => {
+    output = el.closest(".jp-OutputArea-child");
+    output?.classList.add("xt-shown");
+    followKernel();
+  });
   watcher.observe(root);
   for (const signal of signals) signal.connect(followKernel);
 
@@ -127,14 +141,17 @@ function render({ model, el }) {
   for (const [event, listener] of Object.entries(listeners)) model.on(event, listener);
   follow();
 
-  for (const event of ["pointerenter", "focusin"])
-    root.addEventListener(event, () => {
+  for (const event of ["pointerover", "focusin"])
+    root.addEventListener(event, ({ target }) => {
+      const [wasInUse, before] = [inUse, link];
       inUse = true;
-      askAhead();
+      link = target.closest("[data-set]") ?? link;
+      if (!wasInUse || link !== before) askAhead();
     });
 
   return () => {
     watcher.disconnect();
+    output?.classList.remove("xt-shown");
     for (const signal of signals) signal.disconnect(followKernel);
     figure.close();
     for (const [event, listener] of Object.entries(listeners)) model.off(event, listener);

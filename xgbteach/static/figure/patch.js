@@ -24,25 +24,31 @@ function paint(part, markup) {
 
 // Changes only what differs, which keeps focus and scroll, and spares the browser most of a layout.
 function patch(parent, source) {
-  const wanted = [...source.childNodes];
-  while (parent.childNodes.length > wanted.length) parent.lastChild.remove();
-  wanted.forEach((next, i) => {
-    const now = parent.childNodes[i];
+  let now = parent.firstChild;
+  let next = source.firstChild;
+  while (now || next) {
+    const afterNow = now?.nextSibling;
+    const afterNext = next?.nextSibling;
     if (!now) parent.append(next);
-    else if (now.nodeName !== next.nodeName || (now.hidden && next.hidden)) now.replaceWith(next);
-    else if (now.isEqualNode(next)) return;
-    else if (now.nodeType === Node.TEXT_NODE) now.data = next.data;
-    else {
-      // A box with the focus is its user's. Once a script has set its value, its attribute cannot.
-      const inUse = now === document.activeElement && now.nodeName === "INPUT";
-      if (inUse) now.value += "";
-      for (const name of now.getAttributeNames())
-        if (!next.hasAttribute(name)) now.removeAttribute(name);
-      for (const name of next.getAttributeNames())
-        if (now.getAttribute(name) !== next.getAttribute(name))
-          now.setAttribute(name, next.getAttribute(name));
-      patch(now, next);
-      if (now.nodeName === "INPUT" && !inUse) now.value = now.defaultValue;
-    }
-  });
+    else if (!next) now.remove();
+    else if (!now.isEqualNode(next)) update(now, next);
+    now = afterNow;
+    next = afterNext;
+  }
+}
+
+function update(now, next) {
+  const kind = now.nodeName;
+  if (kind !== next.nodeName || (now.hidden && next.hidden)) return now.replaceWith(next);
+  if (kind === "#text") return void (now.data = next.data);
+  // A box with the focus is its user's. Once a script has set its value, its attribute cannot.
+  const inUse = kind === "INPUT" && now === document.activeElement;
+  if (inUse) now.value += "";
+  for (const name of now.getAttributeNames()) if (!next.hasAttribute(name)) now.removeAttribute(name);
+  for (const name of next.getAttributeNames()) {
+    const value = next.getAttribute(name);
+    if (now.getAttribute(name) !== value) now.setAttribute(name, value);
+  }
+  patch(now, next);
+  if (kind === "INPUT" && !inUse) now.value = now.defaultValue;
 }
