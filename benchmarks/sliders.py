@@ -5,7 +5,7 @@ import time
 from statistics import median
 
 import numpy as np
-from jupyter_lab import WINDOW, chromium, command, delay_kernel, serve
+from jupyter_lab import SETTINGS, WINDOW, chromium, command, delay_kernel, serve
 from timing import large, report
 
 SETUP = """
@@ -57,7 +57,7 @@ WATCH = """(control) => {
     addEventListener(event, () => (start ??= performance.now()), { capture: true, once: true });
   window.painted = new Promise((done, fail) => {
     const watcher = new MutationObserver(async () => {
-      if (!content() || content() === before) return;
+      if ([before, undefined].includes(content())) return;
       if (view.closest(".xt-waiting")) return;
       watcher.disconnect();
       await Promise.all([...view.querySelectorAll("img")].map((image) => image.decode()));
@@ -67,22 +67,24 @@ WATCH = """(control) => {
     setTimeout(() => fail(new Error("The figure did not change")), 20000);
   });
 }"""
-COUNT_FRAMES = """(figure) => {
-  let last;
-  window.retrained = 0;
-  window.counted = figure;
+# Chromium moves the mouse itself. Moves sent by Playwright would take a fifth of two cores.
+DRAG = """(figure, actions) => new Promise((done) => {
+  const start = performance.now();
+  let [frames, last, over] = [0, figure.querySelector(".xt-note").textContent, false];
+  chrome.gpuBenchmarking.pointerActionSequence([{ source: "mouse", actions }], () => (over = true));
   requestAnimationFrame(function count() {
-    if (window.counted !== figure) return;
+    if (over) return done((1000 * frames) / (performance.now() - start));
     const note = figure.querySelector(".xt-note").textContent;
-    if (note !== last) window.retrained++;
+    if (note !== last) frames++;
     last = note;
     requestAnimationFrame(count);
   });
-}"""
+})"""
 ALL_DRAWN = """() => {
   const count = (selector) => jupyterapp.shell.currentWidget.node.querySelectorAll(selector).length;
   return count(".xt-still") > 0 && count(".xt-live .xt-parts") === count(".xt-still");
 }"""
+USUAL = {name: own for name, own in SETTINGS.items() if "notebook" not in name}  # as installed
 UP, DOWN = ["ArrowRight"], ["ArrowLeft"]
 FIGURES = {  # code: the slider, and its moves to states that it has not shown
     "xt.lab(1, example=wide)": ("max_depth", UP * 3),
@@ -134,20 +136,21 @@ class Notebook:
         press = self.page.keyboard.press
         return [self.timed(control, lambda k=k: press(k), p) for k, p in zip(keys, pauses)]
 
-    def drag(self, number, seconds=2):
-        """Retrained frames a second, while a point goes round in a circle."""
-        cell, mouse = self.cell(number), self.page.mouse
+    def drag(self, number, moves=180):
+        """Retrained frames a second, while a point goes round in a circle, a move every frame."""
+        cell = self.cell(number)
         cell.locator(".xt-tabs [value=plot]").evaluate("tab => tab.click()")
         plot = cell.locator(".xt-plot").bounding_box()
-        cell.locator("[data-drag]").last.hover()
-        mouse.down()
-        cell.evaluate(COUNT_FRAMES)
-        start = time.perf_counter()
-        while (turn := time.perf_counter() - start) < seconds:
-            x, y = 0.6 + 0.3 * np.cos(6 * turn), 0.5 + 0.3 * np.sin(6 * turn)
-            mouse.move(plot["x"] + x * plot["width"], plot["y"] + y * plot["height"])
-        mouse.up()
-        return self.page.evaluate("window.retrained") / seconds
+        point = cell.locator("[data-drag]").last.bounding_box()
+        turns = np.arange(moves) / 10
+        xs = plot["x"] + plot["width"] * (0.6 + 0.3 * np.cos(turns))
+        ys = plot["y"] + plot["height"] * (0.5 + 0.3 * np.sin(turns))
+        actions = [
+            {"name": "pointerDown", "x": point["x"] + 9, "y": point["y"] + 9},
+            *({"name": "pointerMove", "x": x, "y": y} for x, y in zip(xs, ys)),
+            {"name": "pointerUp"},
+        ]
+        return cell.evaluate(DRAG, actions)
 
 
 def the_lab(server, page):
@@ -168,8 +171,9 @@ def the_lab(server, page):
 
 
 def over_a_network(server, page):
+    book = Notebook(server, page, "far.ipynb", "xt.lab()")
     delay_kernel(page, 150)
-    times = Notebook(server, page, "far.ipynb", "xt.lab()").moves(0, "data_seed", UP * 40)
+    times = book.moves(0, "data_seed", UP * 40)
     slowest = f"95th percentile {1000 * np.percentile(times, 95):.0f} ms"
     report("`lab`, a step, 150 ms from its kernel", median(times), slowest)
     command(page, "notebook:shutdown-kernel")
@@ -202,7 +206,7 @@ def run(folder):
     if not shutil.which("dot"):
         raise SystemExit("The baselines need Graphviz's dot on PATH.")
     booster, X, y = large()
-    with serve(folder) as server, chromium() as browser:
+    with serve(folder, settings=USUAL) as server, chromium("--enable-gpu-benchmarking") as browser:
         booster.save_model(server.folder / "large.ubj")
         np.savez(server.folder / "rows.npz", X, y)
         for section in (the_lab, over_a_network, the_others, the_lessons):

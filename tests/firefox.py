@@ -12,7 +12,7 @@ import websocket
 FIREFOX = shutil.which("firefox") or shutil.which("firefox-esr")
 
 
-def printed_by_firefox(address, folder):
+def printed_by_firefox(address, folder, pages):
     (profile := folder / "profile").mkdir()
     options = ["--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0"]
     with subprocess.Popen([FIREFOX, *options], stderr=subprocess.PIPE, text=True) as process:
@@ -28,6 +28,8 @@ def printed_by_firefox(address, folder):
                 call("session.new", capabilities={})
                 tab = call("browsingContext.getTree")["contexts"][0]["context"]
                 call("browsingContext.navigate", context=tab, url=address, wait="complete")
-                return b64decode(call("browsingContext.print", context=tab)["data"])
+                return b64decode(
+                    call("browsingContext.print", context=tab, pageRanges=[pages])["data"]
+                )
         finally:
             process.terminate()

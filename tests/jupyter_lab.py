@@ -20,10 +20,18 @@ SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false"},
     "notebook-extension/tracker": {"windowingMode": "none"},  # so that every cell can be searched
 }
+# The first two load two pages of Chromium's own into every window, which doubles what a page costs.
+# This flag replaces Playwright's, whose entries the rest are.
+LEAN = (
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,AimEnabled,PreconnectToSearch,"
+    "OptimizationHints,NetworkTimeServiceQuerying,MediaRouter,LensOverlay,HttpsUpgrades,"
+    "PaintHolding,DestroyProfileOnBrowserClose,AvoidUnnecessaryBeforeUnloadCheckSync"
+)
 KERNEL_READY = """() => {
   const context = window.jupyterapp?.shell.currentWidget?.sessionContext;
   return context?.isReady && context.session?.kernel?.status === "idle";
 }"""
+CLOSE_ALL = "[...jupyterapp.shell.widgets('main')].forEach((tab) => tab.dispose())"
 COMMAND = """([name, args]) => new Promise((done, fail) => {
   jupyterapp.commands.execute(name, args).then(() => done(), fail);
   setTimeout(() => fail(new Error(`${name} did not finish`)), 90000);
@@ -36,11 +44,11 @@ def find_chromium():
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium())
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=[LEAN, *flags])
 
 
 class Server:
@@ -86,18 +94,28 @@ class Server:
 
     def run(self, page, name, *cells):
         """Run a notebook, written from `cells` if there are any, and give its figures."""
-        self.open(page, self.write(name, *cells) if cells else name)
+        if cells:
+            self.write(name, *cells)
+        if page.url.startswith(f"{self.address}/lab"):  # JupyterLab takes seconds to load
+            page.evaluate(CLOSE_ALL)
+            command(page, "docmanager:open", path=name)
+            page.wait_for_function(KERNEL_READY, timeout=90_000)
+        else:
+            self.open(page, name)
         self.run_all(page)
         return page.locator(".xt-live")
 
 
 def delay_kernel(page, milliseconds):
-    """Hold back each message to the kernel, as a network would. Call it before opening a page."""
-    page.add_init_script(
-        f"""const send = WebSocket.prototype.send;
-        WebSocket.prototype.send = function (data) {{
-          setTimeout(() => send.call(this, data), {milliseconds});
-        }};"""
+    """Hold back each message to the kernel, as a network would, until the page is left."""
+    page.evaluate(
+        """(delay) => {
+          const send = (window.sendAtOnce ??= WebSocket.prototype.send);
+          WebSocket.prototype.send = delay === 0 ? send : function (data) {
+            setTimeout(() => send.call(this, data), delay);
+          };
+        }""",
+        milliseconds,
     )
 
 

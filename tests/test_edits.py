@@ -1,10 +1,11 @@
 """Edits in real JupyterLab: each is applied once and in order, however far behind the kernel is."""
 
 import json
+import time
 
 import numpy as np
 import pytest
-from jupyter_lab import command, delay_kernel, serve
+from jupyter_lab import command, delay_kernel
 from playwright.sync_api import expect
 from test_jupyterlab import assert_shows, printed
 
@@ -16,15 +17,15 @@ BUSY = """(code) => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory, browser):
-    with serve(tmp_path_factory.mktemp("jupyter")) as started:
-        yield started
+@pytest.fixture
+def page(tab):
+    return tab
 
 
-def open_lab(server, page, example):
+def open_lab(server, page, example, delay=0):
     code = f"import time, xgbteach as xt\nlab = xt.lab(example={example})\nlab"
-    lab = server.run(page, "edits.ipynb", code)
+    lab = server.run(page, f"edits {time.time_ns()}.ipynb", code)
+    delay_kernel(page, delay)
     lab.locator(".xt-linked").wait_for()
     lab.evaluate("el => el.scrollIntoView()")
     return lab
@@ -64,8 +65,7 @@ GRAB = """(plot) => plot.addEventListener("pointerdown", ({ clientX, clientY }) 
 
 @pytest.mark.parametrize("example", ["xt.lab().example", "xt.flats()"])
 def test_random_actions_through_a_delayed_and_busy_kernel(server, page, example):
-    delay_kernel(page, 120)
-    lab = open_lab(server, page, example)
+    lab = open_lab(server, page, example, delay=120)
     history = [eval(example, {"xt": xt})]
     label, flips = history[0].label_place, history[0].label.is_zero_or_one
     plot = lab.locator("[data-axes]")
@@ -134,6 +134,7 @@ def test_typing_pressing_and_the_blank_lane(server, page):
     boxes.nth(3).fill("7")
     lab.get_by_role("button", name="Reset").click()
     expect(boxes.nth(3)).to_have_value("160")
+    assert table_in_kernel(page, lab)[2, 3] == 160
 
     page.evaluate(BUSY, "time.sleep(0.5); lab.set(max_depth=1)")
     for row in (0, 1):  # neighbours, whose grips overlap

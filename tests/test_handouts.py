@@ -9,7 +9,7 @@ import nbformat
 import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from jupyter_lab import serve
+from jupyter_lab import command
 from markupsafe import escape
 from pages import PNG, Page, code, prose, render, save
 from playwright.sync_api import expect
@@ -231,18 +231,18 @@ def test_formulas_tables_and_pictures_are_whole_on_a_phone_and_on_paper(offline,
     assert ends.evaluate_all(IN_SIGHT, False) == [True] * 12
 
 
-def test_jupyterlabs_menu_exports_a_handout(page, tmp_path):
-    with serve(tmp_path) as server:
-        # A menu that opens before the server has listed its exporters stays empty.
-        with page.expect_response(re.compile("/api/nbconvert"), timeout=90_000) as listed:
-            server.open(page, server.write("mine.ipynb", "print(6 * 7)"))
-        assert "handout" in listed.value.json()
-        page.wait_for_timeout(2000)
-        page.get_by_role("menuitem", name="File").click()
-        page.locator(".lm-Menu-itemLabel", has_text="Export Notebook As").click()
-        with page.expect_download(timeout=90_000) as saved:
-            page.locator(".lm-Menu-itemLabel", has_text="Handout").click()
-        assert Page.at(saved.value.path()).article.select_one("pre.output").text == "42\n"
+def test_jupyterlabs_menu_exports_a_handout(server, page):
+    # A menu that opens before the server has listed its exporters stays empty.
+    with page.expect_response(re.compile("/api/nbconvert"), timeout=90_000) as listed:
+        server.open(page, server.write("mine.ipynb", "print(6 * 7)"))
+    assert "handout" in listed.value.json()
+    page.wait_for_timeout(2000)
+    page.get_by_role("menuitem", name="File").click()
+    page.locator(".lm-Menu-itemLabel", has_text="Export Notebook As").click()
+    with page.expect_download(timeout=90_000) as saved:
+        page.locator(".lm-Menu-itemLabel", has_text="Handout").click()
+    assert Page.at(saved.value.path()).article.select_one("pre.output").text == "42\n"
+    command(page, "notebook:shutdown-kernel")
 
 
 def test_an_instructors_lesson(offline, own):

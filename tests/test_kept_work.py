@@ -14,7 +14,7 @@ import nbformat
 import psutil
 import pytest
 from figure_page import page_of
-from jupyter_lab import KERNEL_READY, Server, command, serve, until, write_settings
+from jupyter_lab import KERNEL_READY, Server, command, until, write_settings
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 from playwright.sync_api import expect
 
@@ -32,12 +32,6 @@ CELLS = [
 ]
 SEEDS = range(int(os.environ.get("XGBTEACH_SEEDS", "1")))
 CURRENT = "jupyterapp.shell.currentWidget"
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory, browser):
-    with serve(tmp_path_factory.mktemp("kept")) as started:
-        yield started
 
 
 def fingerprint(value):

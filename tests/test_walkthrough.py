@@ -8,7 +8,7 @@ import pytest
 from figure_page import page_of
 from firefox import FIREFOX, printed_by_firefox
 from helpers import AWKWARD, soup
-from jupyter_lab import serve
+from jupyter_lab import command
 from playwright.sync_api import expect
 from pypdf import PdfReader
 from test_sums import calculated
@@ -178,7 +178,7 @@ def test_keys_and_paper(offline, tmp_path):
 @pytest.mark.slow
 @pytest.mark.skipif(not FIREFOX, reason="No Firefox on PATH.")
 def test_firefox_prints_the_text_in_the_boxes(tmp_path):
-    pdf = printed_by_firefox(page_of(tmp_path / "deck.html", xt.walkthrough()), tmp_path)
+    pdf = printed_by_firefox(page_of(tmp_path / "deck.html", xt.walkthrough()), tmp_path, "3-5")
     text = "".join(page.extract_text() for page in PdfReader(io.BytesIO(pdf)).pages)
     assert "leaf0.125" in "".join(text.split())
 
@@ -194,29 +194,29 @@ def test_without_solutions_it_asks_every_question_and_answers_none(offline, tmp_
     assert len(re.findall(r"\d+ of 15", text)) == 15
 
 
-def test_only_ctrl_s_reaches_the_notebook_while_the_deck_has_focus(page, tmp_path):
+def test_only_ctrl_s_reaches_the_notebook_while_the_deck_has_focus(server, page):
     cells = "jupyterapp.shell.currentWidget.content.widgets.map((cell) => cell.model.type)"
-    with serve(tmp_path) as server:
-        server.run(page, "walkthrough.ipynb")
-        for app in ["lab", "notebook"] if find_spec("notebook") else ["lab"]:
-            if app == "notebook":
-                server.open(page, "walkthrough.ipynb", app)
-                server.run_all(page)
-            before = page.evaluate(cells)
-            page.locator(".xt-question:visible").click()
-            for key in ["m", "b", "b", "a", "d", "d", "x", "1", "Escape", "M", "Control+Enter"]:
-                page.keyboard.press(key)
-            for key in ["Space", "Enter", "ArrowRight", "ArrowDown", "ArrowDown", "ArrowUp"]:
-                page.keyboard.press(key)
-            assert (page.evaluate(cells), shown(page)) == (before, 4), app
-            with page.expect_response(
-                lambda response: response.request.method == "PUT" and ".ipynb" in response.url
-            ):
-                page.keyboard.press("Control+s")
+    server.run(page, "walkthrough.ipynb")
+    for app in ["lab", "notebook"] if find_spec("notebook") else ["lab"]:
+        if app == "notebook":
+            server.open(page, "walkthrough.ipynb", app)
+            server.run_all(page)
+        before = page.evaluate(cells)
+        page.locator(".xt-question:visible").click()
+        for key in ["m", "b", "b", "a", "d", "d", "x", "1", "Escape", "M", "Control+Enter"]:
+            page.keyboard.press(key)
+        for key in ["Space", "Enter", "ArrowRight", "ArrowDown", "ArrowDown", "ArrowUp"]:
+            page.keyboard.press(key)
+        assert (page.evaluate(cells), shown(page)) == (before, 4), app
+        with page.expect_response(
+            lambda response: response.request.method == "PUT" and ".ipynb" in response.url
+        ):
+            page.keyboard.press("Control+s")
 
-            page.locator(".jp-MarkdownCell").last.click(position={"x": 20, "y": 10})
-            page.keyboard.press("b")
-            expect(page.locator(".jp-Cell")).to_have_count(len(before) + 1)
+        page.locator(".jp-MarkdownCell").last.click(position={"x": 20, "y": 10})
+        page.keyboard.press("b")
+        expect(page.locator(".jp-Cell")).to_have_count(len(before) + 1)
+    command(page, "notebook:shutdown-kernel")
 
 
 def test_the_class_hears_when_the_best_cut_is_forbidden():
