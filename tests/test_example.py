@@ -197,7 +197,7 @@ def test_the_branches_and_the_regions_say_where_rows_go(example):
                 else:
                     assert passes(node, cell) == answer.startswith("yes")
 
-    page, scale = soup(xt.lab(example=example)), Scale.of(example.columns[0])
+    page, scale = soup(xt.lab(example=example)), Scale(example.columns[0])
     axis = json.loads(page.select_one("[data-axes]")["data-axes"])[0]
     slope = np.diff(axis["pixels"])[0] / np.diff(axis["values"])[0]
     for point, value in zip(page.select(".xt-point"), scale.positions(), strict=True):

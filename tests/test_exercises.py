@@ -17,7 +17,7 @@ import xgbteach as xt
 from xgbteach.draw.text import num
 from xgbteach.exercises import solutions
 from xgbteach.exercises.question import CLOSE, marks
-from xgbteach.exercises.tasks import TASKS, Task
+from xgbteach.exercises.tasks import TASKS
 from xgbteach.exercises.trial import try_function
 from xgbteach.exercises.views import QUESTIONS
 
@@ -60,8 +60,7 @@ def question(name):
 
 @cache
 def task(name):
-    cases = list(TASKS[name].cases())
-    return Task(TASKS[name].solution, lambda: iter(cases))
+    return list(TASKS[name]())
 
 
 @pytest.mark.parametrize("name", QUESTIONS)
@@ -258,7 +257,7 @@ def test_bad_input_gets_one_sentence(call, message):
 
 @pytest.mark.parametrize("name", TASKS)
 def test_code_is_marked_by_xgboost(name):
-    solution = TASKS[name].solution
+    solution = getattr(solutions, name)
     page = soup(xt.check(name, solution))
     assert page.select(".xt-right") and page.pre.text == inspect.getsource(solution)
     for respelled in (lambda x: np.round(x, 3), pd.Series, lambda x: np.ravel(x).tolist()):
@@ -271,7 +270,7 @@ def test_code_is_marked_by_xgboost(name):
 
 @pytest.mark.parametrize("name", TASKS)
 def test_a_function_that_ignores_an_argument_fails(name):
-    solution, first = TASKS[name].solution, next(task(name).cases())
+    solution, first = getattr(solutions, name), task(name)[0]
     for fixed, value in first.arguments.items():
 
         def ignoring(*arguments, fixed=fixed, value=value):
@@ -282,7 +281,7 @@ def test_a_function_that_ignores_an_argument_fails(name):
 
 @pytest.mark.parametrize("name", TASKS)
 def test_each_slip_in_code_is_told_apart_in_some_case(name):
-    cases = list(task(name).cases())
+    cases = list(task(name))
     for place in range(len(cases[0].slips)):
         whys, results = zip(*(list(case.slips.items())[place] for case in cases))
         answers = iter(results)

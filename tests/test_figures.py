@@ -315,7 +315,7 @@ def test_the_bowl_is_the_rows_own_loss():
 
 
 def test_permutation_is_scikit_learns():
-    trial = planted.trial(planted.weak_signal, 0, 10)
+    trial = planted.Trial(planted.weak_signal, 0, 10)
 
     def scorer(_, X, y):
         return -LOGISTIC.loss(trial.booster.inplace_predict(X, predict_type="margin"), y).mean()

@@ -364,7 +364,7 @@ def test_lesson_4_cells_and_figures_give_the_same_numbers():
 
 @pytest.mark.slow
 def test_the_thirty_seeds_of_lessons_4_and_6():
-    trials = [planted.trial(planted.weak_signal, seed, 100) for seed in range(30)]
+    trials = [planted.Trial(planted.weak_signal, seed, 100) for seed in range(30)]
     runs = [
         t.scores() | {"new": xt.held_out_gain(t.booster, *t.held_out).to_numpy()} for t in trials
     ]

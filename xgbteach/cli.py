@@ -13,6 +13,8 @@ from typing import Any, NoReturn
 
 import psutil
 
+from .tables.reading import IN_TERMINAL
+
 INTERRUPTED = 130  # the shell's exit status for Ctrl-C
 
 
@@ -148,7 +150,7 @@ def _call(command: str, options: dict[str, Any], for_jupyter: list[str]) -> None
 
 @contextmanager
 def _plain_lines(name: str) -> Iterator[None]:
-    """One line for each warning, and one for Ctrl-C."""
+    """One line for each warning, and one for Ctrl-C. Advice names flags, not arguments."""
 
     def warn(message: Warning | str, *_: Any, **__: Any) -> None:
         line = " ".join(str(message).split())
@@ -165,9 +167,11 @@ def _plain_lines(name: str) -> Iterator[None]:
         os._exit(INTERRUPTED)
 
     earlier = signal.signal(signal.SIGINT, stop)
+    IN_TERMINAL.set(True)
     try:
         with warnings.catch_warnings():
             warnings.showwarning = warn
             yield
     finally:
         signal.signal(signal.SIGINT, earlier)
+        IN_TERMINAL.set(False)

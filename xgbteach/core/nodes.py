@@ -74,19 +74,12 @@ def read_tree(
             node.gain = float(arrays["loss_changes"][at])
             node.blanks_left = bool(arrays["default_left"][at])
             if at in codes:
-                own = named(codes[at], labels.get(node.feature, []))
-                node.categories = list(dict.fromkeys(map(str, own)))  # a report pools rare ones
+                node.categories = list(map(str, named(codes[at], labels.get(node.feature, []))))
+            sides = arrays["left_children"][at], arrays["right_children"][at]
+            node.children = [read(int(side), depth + 1) for side in sides]
         return node
 
-    root = read(0, 0)
-    waiting = [root]
-    while waiting:
-        node = waiting.pop()
-        if node.feature != -1:
-            sides = arrays["left_children"][node.id], arrays["right_children"][node.id]
-            node.children = [read(int(side), node.depth + 1) for side in sides]
-            waiting += node.children
-    return root
+    return read(0, 0)
 
 
 def category_codes(arrays: Mapping[str, Any]) -> dict[int, list[int]]:

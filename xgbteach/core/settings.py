@@ -49,18 +49,9 @@ class Settings:
                 raise ValueError(f"{name!r} is not a parameter of an XGBoost tree model.")
         learner = json.loads(config)["learner"]
         found = one_spelling(gbtree_of(learner)["tree_train_param"])
-        found |= learner["objective"].get("reg_loss_param", {})
+        found |= {"scale_pos_weight": 1} | learner["objective"].get("reg_loss_param", {})
         found |= one_spelling(params)
         is_monotone = "1" in str(found["monotone_constraints"])  # such as (0,-1)
-        return cls(
-            eta=float(found["eta"]),
-            reg_lambda=float(found["reg_lambda"]),
-            reg_alpha=float(found["reg_alpha"]),
-            gamma=float(found["gamma"]),
-            min_child_weight=float(found["min_child_weight"]),
-            max_depth=int(found["max_depth"]),
-            max_cat_to_onehot=int(found["max_cat_to_onehot"]),
-            scale_pos_weight=float(found.get("scale_pos_weight", 1)),
-            subsample=float(found["subsample"]),
-            clipped=float(found["max_delta_step"]) > 0 or is_monotone,
-        )
+        found["clipped"] = float(found["max_delta_step"]) > 0 or is_monotone
+        # XGBoost gives every value as text.
+        return cls(**{name: kind(found[name]) for name, kind in cls.__annotations__.items()})

@@ -1,7 +1,6 @@
 """A column of an example along the axis of a plot."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from os.path import commonprefix
 
 import numpy as np
@@ -12,16 +11,10 @@ from .plots import Span, Ticks, padded, ticks
 from .text import shortened
 
 
-@dataclass
 class Scale:
     """Words get a strip each, and so do blanks, below the rest."""
 
-    column: Column
-    known: Span
-    blank: Span | None
-
-    @classmethod
-    def of(cls, column: Column, unedited: Column | None = None) -> "Scale":
+    def __init__(self, column: Column, unedited: Column | None = None) -> None:
         """The scale stays that of the `unedited` column while it holds every value."""
         unedited = unedited or column
         if column.words:
@@ -30,9 +23,8 @@ class Scale:
             low, high = padded(unedited.values)
             if ((column.values < low) | (column.values > high)).any():
                 low, high = padded([low, high, *column.values])
-        if not unedited.has_blanks:
-            return cls(column, (low, high), None)
-        return cls(column, (low, high), (low - (high - low) / 4, low))
+        self.column, self.known = column, (low, high)
+        self.blank = (low - (high - low) / 4, low) if unedited.has_blanks else None
 
     @property
     def span(self) -> Span:

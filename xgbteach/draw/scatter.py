@@ -48,7 +48,7 @@ class Scatter:
     ) -> None:
         self.tree, self.axes = tree, axes
         now, before = tree.example.all_columns, (unedited or tree.example).all_columns
-        self.across, self.up = (Scale.of(now[place], before[place]) for place in axes)
+        self.across, self.up = (Scale(now[place], before[place]) for place in axes)
         self.plot = _empty_plot(tree.example, axes, self.across, self.up, size)
         self.cuts = 0
 
@@ -75,10 +75,9 @@ class Scatter:
                 self.plot.line(*border, style=tint(node.feature))
                 self.cuts += 1
 
-        first = len(self.plot.marks)
-        divide(top, [top.id], self.across.strips(), self.up.strips())
         # As one group, so that the points after it keep their places in the page, and the focus.
-        self.plot.marks[first:] = [tag("g", self.plot.marks[first:])]
+        with self.plot.answer(keys=None):
+            divide(top, [top.id], self.across.strips(), self.up.strips())
 
     def add_points(
         self, rows: Iterable[int], ringed: int | None = None, draggable: bool = False

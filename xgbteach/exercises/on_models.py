@@ -11,13 +11,13 @@ from ..core.trace import Model
 from ..draw.sums import worked
 from ..draw.text import joined, num
 from ..figures.experiments.measures import PERMUTATION
-from ..figures.experiments.planted import trial, weak_signal
+from ..figures.experiments.planted import Trial, weak_signal
 from ..models.scores import importance
 from .question import Question
 
 
 def finds_the_signal() -> Question:
-    scores = trial(weak_signal, 1, 100).scores()
+    scores = Trial(weak_signal, 1, 100).scores()
     faults = {
         "weight": "It counts splits, and a continuous column offers the most places to split.",
         "total_cover": "It adds up every split, helpful or not, and the noise has the most.",

@@ -3,7 +3,7 @@
 Every argument differs between a task's cases, so a function that ignores one cannot pass.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,12 +24,6 @@ class Case:
     arguments: dict[str, Any]
     right: Any
     slips: dict[str, Any]  # what went wrong -> the result that it gives
-
-
-@dataclass(frozen=True)
-class Task:
-    solution: Callable[..., Any]
-    cases: Callable[[], Iterator[Case]]
 
 
 def _total_gain_cases() -> Iterator[Case]:
@@ -131,14 +125,11 @@ def _held_out_cases() -> Iterator[Case]:
         yield Case(steps | {"G_left": G_left, "G_right": G_right, "k": held.k}, right, slips)
 
 
-TASKS = {
-    task.solution.__name__: task
-    for task in [
-        Task(solutions.total_gain_of, _total_gain_cases),
-        Task(solutions.gain_of, _gain_cases),
-        Task(solutions.cover_of, _cover_cases),
-        Task(solutions.mean_abs_shap, _shap_cases),
-        Task(solutions.gain_up_to, _up_to_cases),
-        Task(solutions.held_out_gain_of, _held_out_cases),
-    ]
+TASKS = {  # by the name of the worked solution
+    "total_gain_of": _total_gain_cases,
+    "gain_of": _gain_cases,
+    "cover_of": _cover_cases,
+    "mean_abs_shap": _shap_cases,
+    "gain_up_to": _up_to_cases,
+    "held_out_gain_of": _held_out_cases,
 }

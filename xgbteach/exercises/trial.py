@@ -9,7 +9,7 @@ import numpy as np
 
 from ..draw.text import minus
 from .question import CLOSE
-from .tasks import Case, Task
+from .tasks import Case
 
 THREE_DECIMALS, TWO_DECIMALS = 0.00051, 0.0051
 MOST_SHOWN = 6
@@ -22,8 +22,7 @@ class Verdict:
     failed: Case | None = None
 
 
-def try_function(task: Task, function: Callable[..., Any]) -> Verdict:
-    cases = list(task.cases())
+def try_function(cases: list[Case], function: Callable[..., Any]) -> Verdict:
     for case in cases:
         try:
             result = function(*deepcopy(list(case.arguments.values())))

@@ -16,7 +16,7 @@ from markupsafe import Markup
 
 from ..draw.markup import Content, classes, html, tag
 from ..figures.scene import Scene
-from . import on_gain, on_held_out, on_metrics, on_models
+from . import on_gain, on_held_out, on_metrics, on_models, solutions
 from .question import Question, WithPicture, marks
 from .tasks import TASKS, Case
 from .trial import try_function
@@ -114,7 +114,7 @@ def check(name: str, function: Callable[..., Any]) -> tuple[Scene, bool]:
         raise ValueError(f"There is no exercise {name!r} in code. Choose from {', '.join(TASKS)}.")
     if not callable(function):
         raise TypeError(f"Give the function itself, with no brackets: xt.check({name!r}, {name}).")
-    verdict = try_function(TASKS[name], function)
+    verdict = try_function(list(TASKS[name]()), function)
     if verdict.kind == "unanswered":
         said = [tag("p", verdict.says, role="status")]
     else:
@@ -122,7 +122,7 @@ def check(name: str, function: Callable[..., Any]) -> tuple[Scene, bool]:
         said = [tag("p", verdict.says, class_=kind, role="status"), NO_VERDICT]
     if verdict.failed:
         said.append(_inputs(verdict.failed))
-    solution = _folded(tag("pre", getsource(TASKS[name].solution)))
+    solution = _folded(tag("pre", getsource(getattr(solutions, name))))
     view = tag("div", said, solution, class_="xt-ask")
     return Scene(f"Exercise: write {name}.", [lambda: view]), verdict.kind == "right"
 

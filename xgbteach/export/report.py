@@ -6,7 +6,6 @@ from typing import Any
 from ..core.metrics import METRICS
 from ..figures.explore_file import examine
 from ..show.frozen import freeze
-from ..tables.reading import advice_as_flags
 from .files import guard, write
 from .page import page
 
@@ -18,8 +17,7 @@ def write_report(file: Path, output: Path, force: bool = False, **options: Any) 
         raise ValueError(f"{output} is the file to report on: choose another output.")
     source = f"report {file.resolve()}"
     guard(output, source, force)
-    with advice_as_flags():
-        findings = examine(file, is_page=True, **options)
+    findings = examine(file, is_page=True, **options)
     html = page(
         "report.html",
         f"Feature importances of {file.name}",

@@ -63,7 +63,7 @@ class Scene:
     height: int = 0  # of the still picture, in pixels; without it the caption stands in
     reset: bool = False
     kind: str | None = None  # a class for the whole figure, where it has a layout of its own
-    example: Callable[..., Example] | None = None  # the rows on show, from the controls it names
+    example: Callable[..., Example | None] | None = None  # the rows on show, by its controls
 
     @property
     def opening(self) -> State:

@@ -29,14 +29,9 @@ class RowOptions:
 
 def split_params(forest: Forest, params: dict[str, Any]) -> tuple[RowOptions, dict[str, Any]]:
     """The `params` that describe rows, and the rest, which are training parameters."""
-    rest = dict(params)
-    options = RowOptions(
-        rest.pop("sample_weight", None),
-        rest.pop("base_margin", None),
-        rest.pop("missing", forest.missing),
-        rest.pop("check", True),
-    )
-    return options, rest
+    rest = {"missing": forest.missing} | params
+    given = {name: rest.pop(name) for name in vars(RowOptions()) if name in rest}
+    return RowOptions(**given), rest
 
 
 @dataclass(frozen=True)

@@ -63,8 +63,6 @@ def _misses(splits: Equations, guess: Guess, proposals: Proposals) -> np.ndarray
 
 def _shortest(splits: Equations, guess: Guess, solved: list[str]) -> Guess:
     """Each value with as few decimals as fit as well, since people type 0.1 and not 0.0999999."""
-    if not solved:
-        return guess
     splits = splits[splits.fits(guess, within=ROUGHLY)]
     guess = _refined(splits, guess, solved)
     needed = splits.fits(guess, within=CLOSELY).sum()

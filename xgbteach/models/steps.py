@@ -109,8 +109,6 @@ def _with_rate_shown(recorded: Settings, rates: np.ndarray) -> Settings:
 
 def _first_guess(sample: Equations, known: Settings) -> Guess:
     guess = Guess(known.reg_lambda, known.eta or 1)  # a guess divides by its rate
-    if not known.reg_alpha:
-        return guess
     bounded = replace(guess, bonus=2 * known.reg_alpha)
     return max(guess, bounded, key=lambda each: sample.fits(each).sum())
 

@@ -2,8 +2,7 @@
 
 import encodings
 import shlex
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
@@ -42,15 +41,6 @@ class Reading:
 def require_within(size: float, limit: int, unit: str) -> None:
     if size > limit:
         raise ValueError(f"The table has {size:,.0f} {unit}, and the limit is {limit:,}.")
-
-
-@contextmanager
-def advice_as_flags() -> Iterator[None]:
-    token = IN_TERMINAL.set(True)
-    try:
-        yield
-    finally:
-        IN_TERMINAL.reset(token)
 
 
 def option(name: str, value: str | bool = "…") -> str:

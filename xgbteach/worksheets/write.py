@@ -14,7 +14,6 @@ from ..draw.text import num, printed
 from ..export.files import guard, write
 from ..export.page import page
 from ..tables.read import read_table
-from ..tables.reading import advice_as_flags
 from .invented import invented_variants
 from .prepared import prepare
 from .sampled import sampled_sheets
@@ -42,8 +41,7 @@ def write_worksheets(
     sheets_page, key_page, key_csv = (output / file for file in FILES)
     source, name, note = f"worksheet {seed}", f"set {seed}", ""
     if table is not None:
-        with advice_as_flags():
-            rows = read_table(table, **reading)  # first, as it refuses a missing or too large file
+        rows = read_table(table, **reading)  # first, as it refuses a missing or too large file
         if key_csv.exists() and key_csv.samefile(table):
             raise ValueError(f"{key_csv} is the table itself: choose another output.")
         source += f" {sha256(table.read_bytes()).hexdigest()} {target}"

@@ -1,7 +1,6 @@
 """Gain on new rows: a split's steps, beside what rows that it has not seen ask for."""
 
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,7 @@ from markupsafe import Markup
 from ...core.example import ROWS, Example
 from ...core.formulas import cancelled
 from ...core.nodes import Node
-from ...core.objectives import LOGISTIC, Objective
+from ...core.objectives import LOGISTIC
 from ...core.trace import Model, members_of
 from ...draw.markup import html, tag, together
 from ...draw.plots import Plot, Span, feature_title, padded
@@ -19,7 +18,7 @@ from ...draw.scatter import spread
 from ...draw.sums import worked
 from ...draw.text import signed
 from ...draw.working import held_out_sum, split_name, sum_line, verdict, working_box
-from ...models.held_out import HeldOut, trace_held_out
+from ...models.held_out import trace_held_out
 from ..inputs import chosen
 from ..reveal import covered, question
 from ..scene import Control, Scene
@@ -38,23 +37,16 @@ def gardens(seed: int) -> Example:
     return Example(table, "price", eta=1, reg_lambda=0)
 
 
-@dataclass
 class RoutedRows:
     """Some rows, as the model's trees find them."""
 
-    example: Example
-    objective: Objective
-    traced: HeldOut
-    leaves: np.ndarray  # by tree, then by row
-    margins: np.ndarray  # before each tree, and after the last
-    errors: np.ndarray  # label − guess, which is −g, before each tree
-
-    @classmethod
-    def of(cls, model: Model, example: Example) -> "RoutedRows":
-        leaves, margins = model.route(example.matrix())
-        errors = example.y - model.objective.prediction(margins[:-1])
-        traced = trace_held_out(model.booster, example.X, example.y, check=False)
-        return cls(example, model.objective, traced, leaves, margins, errors)
+    def __init__(self, model: Model, example: Example) -> None:
+        self.example, self.objective = example, model.objective
+        # The leaves are by tree, then by row. The margins are before each tree, and after the last.
+        self.leaves, self.margins = model.route(example.matrix())
+        # Label − guess, which is −g, before each tree.
+        self.errors = example.y - model.objective.prediction(self.margins[:-1])
+        self.traced = trace_held_out(model.booster, example.X, example.y, check=False)
 
     def at(self, tree: int, node: Node) -> np.ndarray:
         return members_of(node, self.leaves[tree])[node.id]
@@ -96,23 +88,20 @@ def new_rows(*, example: Example | None = None) -> Scene:
     model = Model(training, max_depth=1, num_boost_round=ROUNDS)
     if model.settings.reg_alpha:
         raise ValueError("With reg_alpha a gain is not G × w: use an Example without it.")
-    seen = RoutedRows.of(model, training)
-
-    @cache
-    def unseen() -> list[RoutedRows]:
-        return [RoutedRows.of(model, draw) for draw in draws]
+    seen = RoutedRows(model, training)
+    unseen = [RoutedRows(model, draw) for draw in draws]
 
     def view(round: int, new_rows: int) -> Markup:
-        tree, new = round - 1, unseen()[new_rows - 1]
+        tree, new = round - 1, unseen[new_rows - 1]
         root = model.tree(tree).root
         if not root.children:
             return html('<p class="xt-note"><b>Round {}</b> makes no split.</p>', round)
         key = str(round)  # each round is a new question
-        errors = padded([0, *(e for rows in (seen, *unseen()) for e in rows.errors[tree])], 0.1)
+        errors = padded([0, *(e for rows in (seen, *unseen) for e in rows.errors[tree])], 0.1)
         plots = [
             _errors_plot("what the training rows ask for", seen, seen, tree, root, errors, None),
             _errors_plot("what the new rows ask for", new, seen, tree, root, errors, key),
-            _draws_plot(root, tree, unseen(), new, key),
+            _draws_plot(root, tree, unseen, new, key),
         ]
         asked = question(
             html("<b>Round {}</b> splits on {}.", round, split_name(root)),
@@ -142,7 +131,7 @@ def _errors_plot(
     key: str | None,
 ) -> Markup:
     column, trained_on = (r.example.columns[root.feature] for r in (rows, seen))
-    scale = Scale.of(replace(column, values=np.append(column.values, trained_on.values)))
+    scale = Scale(replace(column, values=np.append(column.values, trained_on.values)))
     across = feature_title(root.feature, column.name, 19)
     plot = Plot(
         scale.span, errors, width=270, height=250, title=title, across=across, xticks=scale.ticks()

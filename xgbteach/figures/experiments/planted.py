@@ -1,7 +1,6 @@
 """Data whose truth is planted, and a classifier trained on half of it and measured on the rest."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -42,19 +41,13 @@ def copied_column(rng: np.random.Generator, blur: float, copy_first: bool) -> Da
     return np.column_stack([*pair, other]), y
 
 
-@dataclass
 class Trial:
-    booster: xgb.Booster
-    training: Data
-    held_out: Data
+    def __init__(self, planted: Planted, data_seed: int, rounds: int, **params: Any) -> None:
+        X, y = planted(np.random.default_rng(data_seed))
+        self.training, self.held_out = zip(np.split(X, 2), np.split(y, 2))
+        rows = xgb.DMatrix(*self.training, nthread=1)
+        self.booster = train(rows, rounds, objective=LOGISTIC.name, **params)
 
     def scores(self) -> Scores:
         """The five, mean |SHAP| and permutation."""
         return stored_scores(self.booster) | of_predictions(self.booster, *self.held_out)
-
-
-def trial(planted: Planted, data_seed: int, rounds: int, **params: Any) -> Trial:
-    X, y = planted(np.random.default_rng(data_seed))
-    training, held_out = zip(np.split(X, 2), np.split(y, 2))
-    rows = xgb.DMatrix(*training, nthread=1)
-    return Trial(train(rows, rounds, objective=LOGISTIC.name, **params), training, held_out)

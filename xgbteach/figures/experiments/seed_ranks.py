@@ -28,7 +28,7 @@ def seed_ranks() -> Scene:
     @cache
     def trained(data_seed: int, seed: int, subsample: float) -> planted.Trial:
         params = {"max_depth": 3, "max_bin": 32, "subsample": subsample, "seed": seed}
-        return planted.trial(planted.close_race, data_seed, 10, **params)
+        return planted.Trial(planted.close_race, data_seed, 10, **params)
 
     def view(vary: str, subsample: float, measure: str) -> Markup:
         seeds = [(run, 0) if vary == "data seed" else (0, run) for run in range(RUNS)]

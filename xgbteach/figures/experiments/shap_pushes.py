@@ -16,14 +16,14 @@ from ...draw.working import prediction_sum, working_box
 from ..reveal import question
 from ..scene import Control, Scene
 from .measures import SHAP, margins, shap_values
-from .predictions import ModelAndRows, model_and_rows
+from .predictions import ModelAndRows
 
 SHOWN = 40  # rows that can be picked
 
 
 def shap_pushes(*, example: Example | None = None) -> Scene:
     """How each feature pushes one row's prediction, and the average size of its pushes."""
-    model = model_and_rows(example)
+    model = ModelAndRows(example)
     values = shap_values(model.booster, model.X)
     pushes, start = values[:, :-1], float(values[0, -1])
     first = [Column(c.name, c.values[:SHOWN], c.words) for c in model.columns]
@@ -39,9 +39,7 @@ def shap_pushes(*, example: Example | None = None) -> Scene:
     controls = [Control("row", 0, range(min(SHOWN, len(pushes))), coarse=range(12))]
     caption = "One row's pushes from the average margin to its own, and the pushes of many rows."
     height = 250 + 42 * len(first)
-    return Scene(
-        caption, [view], controls, height=height, example=(lambda: example) if example else None
-    )
+    return Scene(caption, [view], controls, height=height, example=lambda: example)
 
 
 def _row_plot(model: ModelAndRows, names: list[str], start: float, pushes: np.ndarray) -> Markup:

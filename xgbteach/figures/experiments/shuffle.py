@@ -17,14 +17,14 @@ from ...draw.working import sum_line, working_box
 from ..reveal import answer, question
 from ..scene import Control, Scene
 from .measures import SHUFFLES, margins, permutation, shuffles, with_column
-from .predictions import ModelAndRows, model_and_rows
+from .predictions import ModelAndRows
 
 LISTED, PLOTTED = 9, 120  # rows
 
 
 def shuffle(*, example: Example | None = None) -> Scene:
     """Shuffle one column, keep the model, and see how much worse it predicts."""
-    model = model_and_rows(example)
+    model = ModelAndRows(example)
     names, X, y = [column.name for column in model.columns], model.X, model.label.values
     before, orders = margins(model.booster, X), shuffles(len(y))
     averages = permutation(model.booster, model.objective, X, y)
@@ -57,9 +57,7 @@ def shuffle(*, example: Example | None = None) -> Scene:
     caption = (
         "The first rows, and the model's predictions, before and after one column is shuffled."
     )
-    return Scene(
-        caption, [view], controls, height=430, example=(lambda: example) if example else None
-    )
+    return Scene(caption, [view], controls, height=430, example=lambda: example)
 
 
 def _rows(

@@ -28,7 +28,7 @@ def copied_column() -> Scene:
 
     def view(first: str, blur: float, colsample_bytree: float) -> Markup:
         data = partial(planted.copied_column, blur=blur, copy_first=first == "copy")
-        trial = planted.trial(data, 0, 30, max_depth=3, colsample_bytree=colsample_bytree)
+        trial = planted.Trial(data, 0, 30, max_depth=3, colsample_bytree=colsample_bytree)
         # The table keeps its order and colours, whichever column the model was given first.
         order = [1, 0, 2] if first == "copy" else [0, 1, 2]
         scores = {measure: values[order] for measure, values in trial.scores().items()}

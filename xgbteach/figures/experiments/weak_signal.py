@@ -63,7 +63,7 @@ class History:
     """Each array has an entry for 0 rounds, then one after each round."""
 
     def __init__(self, max_depth: int, data_seed: int) -> None:
-        self.trial = planted.trial(planted.weak_signal, data_seed, LAST, max_depth=max_depth)
+        self.trial = planted.Trial(planted.weak_signal, data_seed, LAST, max_depth=max_depth)
         self.forest = Forest(self.trial.booster)
         self.total_gain = running_totals(self.forest, self.forest.gain)
 

@@ -1,6 +1,6 @@
 """Any tree model's scores, traced to one split, its path and its arithmetic."""
 
-from functools import cached_property
+from functools import cache
 from typing import Any
 
 from markupsafe import Markup
@@ -9,7 +9,7 @@ from ...models.features import Groups
 from ...models.load import ModelLike
 from ..scene import Control, Part, Scene, State
 from . import overview, sources
-from .subset import ALL, Subsets, for_a_page, subsets_of
+from .subset import ALL, for_a_page, subsets_of
 from .summary import summary
 from .traced import TracedModel
 from .tree import picked_node, whole_tree
@@ -40,7 +40,8 @@ class Explorer:
 
     def __init__(self, model: TracedModel, headline: bool = True) -> None:
         self.model, self.headline = model, headline
-        self.subsets = subsets_of(model)
+        self.subsets = every = subsets_of(model)
+        self._subsets = cache(lambda offline: for_a_page(model, every) if offline else every)
 
     def scene(self) -> Scene:
         closed: State = {**sources.CLOSED, "tree": None, "top": 0, "node": 0}
@@ -60,13 +61,6 @@ class Explorer:
         parts: list[Part] = [self.ranking, self.trace, self.table, self.tree, self.node]
         bars = min(overview.IN_VIEW, len(self.model.features.names))
         return Scene(CAPTION, parts, controls, height=200 + 27 * bars, kind="xt-explore")
-
-    @cached_property
-    def _for_a_page(self) -> Subsets:
-        return for_a_page(self.model, self.subsets)
-
-    def _subsets(self, offline: bool) -> Subsets:
-        return self._for_a_page if offline else self.subsets
 
     # The parts. The first three show together, or else the last two.
 
