@@ -18,9 +18,11 @@ from sklearn.dummy import DummyRegressor
 from sklearn.inspection import permutation_importance
 
 import xgbteach as xt
+from xgbteach.core.nodes import Node
 from xgbteach.core.objectives import LOGISTIC
 from xgbteach.draw.markup import html, tag
-from xgbteach.draw.text import exact, num
+from xgbteach.draw.node_words import in_full
+from xgbteach.draw.text import num
 from xgbteach.draw.working import verdict
 from xgbteach.figures.experiments import planted
 from xgbteach.figures.scene import Control, Scene, render
@@ -46,7 +48,8 @@ def test_numbers(value, text):
 
 
 def test_a_threshold_in_full():
-    assert [exact(v) for v in (20240312, -0.1, 1e-9)] == ["20240312", "−0.1", "1e−09"]
+    splits = [Node(0, 0, 1, threshold) for threshold in (20240312, -0.1, 1e-9)]
+    assert list(map(in_full, splits)) == ["20240312", "−0.1", "1e−09"]
 
 
 def test_markup_escapes_unless_it_is_ours():

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from ..core.nodes import Node
-from .text import count, exact, num, threshold
+from .text import count, num, plain, threshold
 
 Spelling = Callable[[Node], str]  # of a split's threshold
 
@@ -13,7 +15,8 @@ def brief(node: Node) -> str:
 
 
 def in_full(node: Node) -> str:
-    return brief(node) if node.between else exact(node.value)
+    """The shortest spelling of a float32, so that a threshold sends no row the wrong way."""
+    return brief(node) if node.between else plain(np.float32(node.value))
 
 
 def condition(node: Node, spell: Spelling = brief) -> tuple[str, str]:

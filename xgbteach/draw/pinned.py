@@ -1,7 +1,6 @@
 """The rows in a panel of any width. Features scroll between the row number and the label."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from itertools import accumulate
 from math import ceil
 from typing import Any
@@ -80,7 +79,6 @@ def _width(name: str, texts: Sequence[str], wrap_at: int) -> int:
     return ceil(max(_heading(name), min(EM * max(map(width, texts)), wrap_at))) + PADDING
 
 
-@lru_cache(256)
 def _heading(name: str) -> float:
     """A name wraps between its words, to about three lines."""
     longest = max(map(width, name.split()), default=0)

@@ -92,11 +92,6 @@ def plain(value: float | np.floating) -> str:
     return minus(np.format_float_scientific(value, trim="-"))
 
 
-def exact(value: float) -> str:
-    """The shortest spelling of a float32, so that a threshold sends no row the wrong way."""
-    return plain(np.float32(value))
-
-
 def threshold(value: float, below: float, above: float) -> str:
     """A threshold, rounded as far as still leaves `below` under it and `above` not."""
     first = 1 - magnitude(value) if 0 < abs(value) < 0.01 else 3

@@ -10,7 +10,7 @@ from ..draw.text import joined, num
 from ..draw.tree import still_tree
 from ..draw.working import metric_sum, terms_of
 from ..models.scores import importance
-from .question import Question, WithPicture
+from .question import Question
 
 
 def _new_model() -> Model:
@@ -22,7 +22,7 @@ def average_gain() -> Question:
     model = _new_model()
     table, gains = importance(model.booster), terms_of(METRICS["gain"], model.splits(), 1)
     total = table.total_gain["f1"]
-    return WithPicture(
+    question = Question(
         "In this tree, what is the metric called gain for f1?",
         table.gain["f1"],
         {
@@ -32,8 +32,9 @@ def average_gain() -> Question:
             **dict.fromkeys(gains, "That is one split on f1. Average all of them."),
         },
         f"Average the splits on f1: {metric_sum(METRICS['gain'], gains)}.",
-        picture=still_tree(model.tree().root),
     )
+    question.picture = still_tree(model.tree().root)
+    return question
 
 
 def total_cover() -> Question:

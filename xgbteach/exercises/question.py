@@ -32,6 +32,7 @@ class Question:
     solution: str = ""
     _: KW_ONLY
     within: float | None = None
+    picture: Markup | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str) or not self.text.strip():
@@ -62,11 +63,6 @@ class Question:
     def choices(self) -> list[str]:
         """Sorted, so that the place of the right one tells nothing."""
         return sorted([str(self.right), *self.slips], key=str.casefold)
-
-
-@dataclass(repr=False)
-class WithPicture(Question):
-    picture: Markup = field(default_factory=Markup, kw_only=True)
 
 
 @dataclass(frozen=True)

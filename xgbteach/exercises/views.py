@@ -17,7 +17,7 @@ from markupsafe import Markup
 from ..draw.markup import Content, classes, html, tag
 from ..figures.scene import Scene
 from . import on_gain, on_held_out, on_metrics, on_models, solutions
-from .question import Question, WithPicture, marks
+from .question import Question, marks
 from .tasks import TASKS, Case
 from .trial import try_function
 
@@ -78,7 +78,7 @@ def _form(question: Question, key: str, key_in_file: str | None = None) -> Marku
     return tag(
         "form",
         tag("p", question.text, class_="xt-asked"),
-        question.picture if isinstance(question, WithPicture) else None,
+        question.picture,
         tag("div", _entry(question), buttons, class_="xt-entry"),
         tag("output"),
         tag("p", class_="xt-unsaved", role="status"),

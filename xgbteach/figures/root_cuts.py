@@ -24,12 +24,10 @@ class RootCuts:
                 every.append(self.chosen)
 
         self.by_name: dict[str, list[Cut]] = {}  # from the fewest rows on the left to the most
-        for cut in every:
+        for cut in sorted(every, key=lambda cut: (cut.feature, len(cut.left_rows))):
             self.by_name.setdefault(tree.example.names[cut.feature], []).append(cut)
         if not self.by_name:
             raise ValueError(f"There is nowhere to cut: the root {leaf_reasons(tree)[0]}.")
-        for own in self.by_name.values():
-            own.sort(key=lambda cut: len(cut.left_rows))
 
     def controls(self, at_chosen: bool) -> list[Control]:
         """`feature` and `cut`, which open at XGBoost's choice or else at an early cut."""

@@ -120,9 +120,7 @@ class Forest:
         return np.where(self.forks[entries], score[left] + score[right] - score, np.nan)
 
     def _column(self, key: str, dtype: type) -> np.ndarray:
-        if not self.trees:
-            return np.zeros(0, dtype)
-        return np.concatenate([tree[key] for tree in self.trees], dtype=dtype, casting="unsafe")
+        return np.concatenate([[], *(t[key] for t in self.trees)], dtype=dtype, casting="unsafe")
 
     def _check_sizes(self) -> None:
         kinds = self.booster.feature_types or self.names
