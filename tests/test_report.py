@@ -9,9 +9,11 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+import xgboost as xgb
 from bs4 import BeautifulSoup
 from helpers import AWKWARD, cli, soup, train_t
 from playwright.sync_api import expect
+from xgboost import train
 
 import xgbteach as xt
 from xgbteach.cli import main
@@ -81,6 +83,15 @@ def test_what_a_page_hides(report, capsys, column, labels, options, as_target):
     page = report(decided_by(column, labels), "--target", target, "--rounds", "2", *options)
     assert "quill" not in (page + capsys.readouterr().out).lower()
     assert re.search(r"\(rare labels\)|is fine" if column == "remark" else r"label \d", page)
+
+
+def test_a_split_names_its_rare_labels_once(report, monkeypatch):
+    # By default, some versions of XGBoost only ever split one label from the rest.
+    monkeypatch.setattr(xgb, "train", lambda p, *more: train(p | {"max_cat_to_onehot": 1}, *more))
+    table = decided_by("remark", ["fine"] * 50 + ["good"] * 50 + [f"ask {n}" for n in range(20)])
+    table["y"] = table.noise - 10 * table.remark.str.startswith("ask")
+    page = report(table, "--target", "y", "--rounds", "2")
+    assert "is (rare labels)" in page and not re.search(r"labels\)(,| or) \(rare", page)
 
 
 def test_other_labels_are_shown_and_the_terminal_says_so(report, capsys):

@@ -35,7 +35,8 @@ def _put_test(node: Node, forest: Forest, features: FeatureGroups, labels: Label
     if features.raw and features.raw.restate(node, at):
         return
     if at in forest.codes:
-        node.categories = list(map(str, named(forest.codes[at], labels.get(column, []))))
+        own = named(forest.codes[at], labels.get(column, []))
+        node.categories = list(dict.fromkeys(map(str, own)))  # a report pools rare ones
     elif column in forest.true_false and 0 < node.value <= 1:
         group = features.names[node.feature]
         level = node.name.removeprefix(f"{group}_")  # as get_dummies names its columns
