@@ -36,7 +36,7 @@ def shuffle(*, example: Example | None = None) -> Scene:
         guesses = [model.objective.prediction(margin) for margin in (before, after)]
         span = padded([*guesses[0], *guesses[1]], 0.05)
         pictures = [
-            _rows(model, feature, order, guesses, key),
+            tag("div", _rows(model, feature, order, guesses, key), class_="xt-sheet xt-shuffled"),
             _guess_plot(model, "before the shuffle", guesses[0], span, None),
             _guess_plot(model, "after the shuffle", guesses[1], span, key),
         ]
