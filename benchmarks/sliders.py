@@ -87,7 +87,6 @@ ALL_DRAWN = """() => {
 USUAL = {name: own for name, own in SETTINGS.items() if "notebook" not in name}  # as installed
 UP, DOWN = ["ArrowRight"], ["ArrowLeft"]
 FIGURES = {  # code: the slider, and its moves to states that it has not shown
-    "xt.lab(1, example=wide)": ("max_depth", UP * 3),
     "xt.be_the_tree()": ("cut", UP * 7),
     "xt.regularise()": ("reg_lambda", UP * 4),
     "xt.boosting()": ("rounds", UP * 20),
@@ -152,6 +151,10 @@ class Notebook:
         ]
         return cell.evaluate(DRAG, actions)
 
+    def report_drag(self, what):
+        frames = median(self.drag(0) for _ in range(5))
+        print(f"| {what} | {frames:.0f} frames a second | | | |")
+
 
 def the_lab(server, page):
     book = Notebook(server, page, "lab.ipynb", "xt.lab()", PLOTS, GRAPHVIZ, "xt.lab()")
@@ -166,7 +169,19 @@ def the_lab(server, page):
     report("`lab`, a step", step, "`interact` with XGBoost's plots", plots)
     report("`lab`, a step", step, "`interact` with `to_graphviz`", drawing)
     report("`lab`, a far jump", jump, "`interact` with XGBoost's plots", plots)
-    print(f"| `lab`, a drag | {book.drag(0):.0f} frames a second | | | |")
+    book.report_drag("`lab`, a drag")
+    command(page, "notebook:shutdown-kernel")
+
+
+def a_wide_lab(server, page):
+    book, times = Notebook(server, page, "wide.ipynb", "xt.lab(1, example=wide)"), []
+    for _ in range(7):
+        server.run_all(page)  # a new figure, which has shown no other depth
+        page.wait_for_timeout(500)
+        times += book.moves(0, "max_depth", UP * 3)
+    report("`lab`, a step, 40 rows of 8 columns", median(times))
+    book.moves(0, "max_depth", DOWN)
+    book.report_drag("`lab`, a drag, 40 rows of 8 columns")
     command(page, "notebook:shutdown-kernel")
 
 
@@ -184,7 +199,6 @@ def the_others(server, page):
     for cell, (code, (name, keys)) in enumerate(FIGURES.items()):
         size = ", 40 rows of 8 columns" if "wide" in code else ""
         report(f"`{code[3 : code.index('(')]}`{size}", median(book.moves(cell, name, keys)))
-    print(f"| `lab`, a drag, 40 rows of 8 columns | {book.drag(0):.0f} frames a second | | | |")
     for cell, size in enumerate(EXPLORE, len(FIGURES)):
         scores = book.cell(cell).locator(".xt-ranking button").all()[1:7]
         times = [book.timed(score, score.click, 300) for score in scores]
@@ -209,6 +223,6 @@ def run(folder):
     with serve(folder, settings=USUAL) as server, chromium("--enable-gpu-benchmarking") as browser:
         booster.save_model(server.folder / "large.ubj")
         np.savez(server.folder / "rows.npz", X, y)
-        for section in (the_lab, over_a_network, the_others, the_lessons):
+        for section in (the_lab, a_wide_lab, over_a_network, the_others, the_lessons):
             section(server, page := browser.new_page(viewport=WINDOW))
             page.close()

@@ -9,7 +9,8 @@ from test_example import examples
 
 import xgbteach as xt
 from xgbteach.core.trace import Model
-from xgbteach.draw.layout import FULL, NARROW, SPARE, Detail, extent, lay_out
+from xgbteach.draw.layout import FONT, FULL, NARROW, SPARE, Detail, branches, extent, lay_out
+from xgbteach.draw.text import width
 
 
 @given(examples, st.sampled_from([FULL, NARROW, SPARE]), st.sampled_from([None, 2]))
@@ -24,6 +25,16 @@ def test_boxes_stand_apart_and_each_split_between_its_sides(example, detail, lev
         if box.node.children and not box.folded:
             left, right = (at[child.id] for child in box.node.children)
             assert left.x < box.x < right.x and box.y < min(left.y, right.y)
+
+
+@given(examples)
+def test_a_branchs_label_has_room_even_where_it_names_blanks(example):
+    boxes = lay_out(Model(example, max_depth=4).tree().root, blanks=range(len(example.names)))
+    for branch in branches(boxes):
+        (x, y), long = branch.label_at, FONT * width(branch.label)
+        start, end = (x - long, x) if branch.left else (x, x + long)
+        assert -1e-6 < start and end < extent(boxes)[0] + 1e-6
+        assert all(abs(y - box.y) > box.height / 2 for box in boxes if start < box.x < end)
 
 
 @given(st.lists(st.text("abcW年-", min_size=1, max_size=30), min_size=1, max_size=9).map(" ".join))

@@ -1,7 +1,7 @@
 """A box for each node of a tree, where it stands, and the branches between them."""
 
 import textwrap
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby, zip_longest
@@ -39,7 +39,8 @@ class Box:
     width: int
     x: float = 0  # the centre
     y: float = 0
-    reach: float = 0  # from the centre to the end of its right branch's label
+    labels: Sequence[str] = ()  # of its left and right branch
+    reach: float = 0  # from the centre to the end of the right one
 
     @property
     def lines(self) -> list[str]:
@@ -59,7 +60,7 @@ def lay_out(
 ) -> list[Box]:
     """Boxes for `root` and `levels` levels under it. Splits on the last level are folded.
 
-    `blanks` is as in `branches`, whose longer labels need room.
+    The splits on the features `blanks` also show where blanks go.
     """
     boxes = []
     for node in root.walk(levels):
@@ -136,8 +137,8 @@ def _spread(boxes: list[Box], blanks: Collection[int]) -> None:
         half = (max(left[1] - right[0] for left, right in pairs) + BESIDE) / 2
         shifts[first], shifts[second] = -half, half
         clear = FORK + LABEL_GAP + max(0, half - FORK) * LABEL_DEPTH / GAP
-        labels = answers(box.node, blanks=box.node.feature in blanks)
-        left_reach, box.reach = (clear + FONT * width(label) for label in labels)
+        box.labels = answers(box.node, blanks=box.node.feature in blanks)
+        left_reach, box.reach = (clear + FONT * width(label) for label in box.labels)
         outline.append((-left_reach, box.reach))
         lefts = ([end - half for end in ends] for ends in outlines[first])
         rights = ([end + half for end in ends] for ends in outlines[second])
@@ -160,13 +161,11 @@ class Branch:
     left: bool
 
 
-def branches(boxes: list[Box], blanks: Collection[int]) -> list[Branch]:
-    """The splits on the features `blanks` also show where blanks go."""
+def branches(boxes: list[Box]) -> list[Branch]:
     by_id = {box.node.id: box for box in boxes}
     found = []
     for box in boxes:
-        labels = answers(box.node, blanks=box.node.feature in blanks)
-        for child, label, is_left in zip(box.node.children, labels, (True, False)):
+        for child, label, is_left in zip(box.node.children, box.labels, (True, False)):
             if child.id in by_id:
                 found.append(_branch(box, by_id[child.id], label, is_left))
     return found

@@ -47,7 +47,7 @@ def plot_tree(
     if levels is None:
         depths = sorted(node.depth for node in root.splits())
         levels = depths[ACROSS - 1] if len(depths) >= ACROSS else None
-    boxes = lay_out(root, levels, in_full)
+    boxes = lay_out(root, levels, in_full, blanks=features.with_blanks(range(len(forest.names))))
     w, h = (side + 8 for side in extent(boxes))
     if ax is None:
         figure = plt.figure(figsize=(max(w, 120) / 90, (h + 30) / 90), dpi=DPI)
@@ -58,14 +58,13 @@ def plot_tree(
     ax.set_title(title, fontsize=11, y=1)
     room = ax.get_window_extent()
     points_per_pixel = min(room.width / w, room.height / h) * 72 / ax.figure.dpi
-    blanks = features.with_blanks(range(len(forest.names)))
-    _draw_boxes(ax, boxes, blanks, size=0.88 * FONT * points_per_pixel)
+    _draw_boxes(ax, boxes, size=0.88 * FONT * points_per_pixel)
     return ax
 
 
-def _draw_boxes(ax: Axes, boxes: list[Box], blanks: set[int], size: float) -> None:
+def _draw_boxes(ax: Axes, boxes: list[Box], size: float) -> None:
     style = _as_typed(line for box in boxes for line in box.lines)
-    lines = branches(boxes, blanks)
+    lines = branches(boxes)
     ends = [(line.start, line.end) for line in lines]
     ax.add_collection(LineCollection(ends, color=GREY, linewidth=size / 10), autolim=False)
     for line in lines:

@@ -22,7 +22,7 @@ def pickable(box: Box) -> dict[str, Any]:
 
 def still_tree(root: Node, lit: Collection[int] = (), blanks: Collection[int] = ()) -> Markup:
     """A tree with nothing to click."""
-    return tree_svg(lay_out(root, blanks=blanks), action=None, blanks=blanks, lit=lit)
+    return tree_svg(lay_out(root, blanks=blanks), action=None, lit=lit)
 
 
 def fitted(root: Node, across: float, down: float, blanks: Collection[int]) -> list[Box]:
@@ -42,15 +42,14 @@ def tree_svg(
     boxes: list[Box],
     *,
     action: Action | None,
-    blanks: Collection[int],
     lit: Collection[int] = (),
     size: tuple[float, float] | None = None,
 ) -> Markup:
-    """`lit` holds the ids of the nodes to mark, and `blanks` is as in `branches`."""
+    """`lit` holds the ids of the nodes to mark."""
     w, h = size or extent(boxes)
     w, h = round(w + 2 * MARGIN), round(h + 6)
     return svg(
-        tag("g", map(_branch, branches(boxes, blanks))),
+        tag("g", map(_branch, branches(boxes))),
         (_node(box, action, box.node.id in lit) for box in boxes),
         class_="xt-tree",
         viewBox=f"{-MARGIN} -3 {w} {h}",

@@ -22,9 +22,10 @@ class Sheet:
         self.names, self.target, self.relabelled = example.names, example.target, relabelled
         self.start = plain(start)
         self.rows = list(zip(*map(cells, example.columns), label_cells(example)))
-        top, *others = lay_out(tree.root, detail=Detail(ems=10, lines=None, sizes=2))
+        uncut = Detail(ems=10, lines=None, sizes=2)
+        top, *others = lay_out(tree.root, detail=uncut, blanks=example.features_with_blanks)
         blanked = replace(top, facts=["gain ______", " · ".join(sizes_of(tree.root))])
-        self.tree = tree_svg([blanked, *others], action=None, blanks=example.features_with_blanks)
+        self.tree = tree_svg([blanked, *others], action=None)
 
         # As on a calculator: XGBoost's float32 can move the last digit of the top gain.
         g, sides = start - example.y, [tree.members[child.id] for child in tree.root.children]

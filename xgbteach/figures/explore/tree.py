@@ -45,7 +45,7 @@ def _entry(subset: TreeSubset, tree: int, node: int) -> tuple[int, int]:
 def whole_tree(subset: TreeSubset, tree: int, top: int) -> Markup:
     model, forest = subset.model, subset.model.forest
     tree, at = _entry(subset, tree, top)
-    boxes = lay_out(model.node(at, levels=None), LEVELS, model.spell)
+    boxes = lay_out(model.node(at, levels=None), LEVELS, model.spell, blanks=model.blanks)
 
     def action(box: Box) -> dict[str, Any]:
         opens = link(tree=tree, top=box.node.id if box.folded else top, node=box.node.id)
@@ -62,7 +62,7 @@ def whole_tree(subset: TreeSubset, tree: int, top: int) -> Markup:
         notes.append(f" This page holds {held:,} of the {len(subset.trees):,} trees.")
     opens = ", or a dashed box to open it" if any(box.folded for box in boxes) else ""
     notes.append(tag("span", f" Pick a node to work it out{opens}.", class_="xt-hint"))
-    drawing = tree_svg(boxes, action=action, blanks=model.blanks)
+    drawing = tree_svg(boxes, action=action)
     features = [box.node.feature for box in boxes if box.node.children and not box.folded]
     colours = distinct(dict(zip(features, features)))
     return tag(

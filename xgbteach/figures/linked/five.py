@@ -34,13 +34,13 @@ def five(example: Example, scores: Scores, before: Scores | None, panels: Panels
             needed = star + 12 * width(aside) + BOLD * size * width(text) + 22
             spoken = [f"{metric} of {example.names[feature]}: {text}", leads and "leader", was]
             yield html(
-                '<td><button class="{}" data-pick="{}" aria-label="{}"><i style="scale:{} 1"></i>'
+                '<td><button class="{}" data-pick="{}" aria-label="{}"><i style="width:{}"></i>'
                 '<span><span>{}</span><small class="xt-was">{}</small></span>'
                 "<b>{}</b></button></td>",
                 "xt-changed" if was else "",
                 f"f{feature}.{metric}",
                 ", ".join(filter(None, spoken)),
-                f"{share:.2f}",
+                f"{share:.0%}",
                 "★" if leads else "",
                 aside if needed <= room * SHARES[metric] else "",
                 text,

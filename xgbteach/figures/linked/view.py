@@ -46,7 +46,7 @@ def linked_view(
     """
     example = tree.example
     boxes = fitted(tree.root, *panels.tree, example.features_with_blanks)
-    drawing = tree_svg(boxes, action=pickable, blanks=example.features_with_blanks)
+    drawing = tree_svg(boxes, action=pickable)
     splits = tree.root.splits() if splits is None else splits
     workings = _metric_workings(tree, scores, splits, only), _node_workings(tree, reasons, only)
     strip = [

@@ -62,7 +62,8 @@ def growing(
     tree: Tree, made: Sequence[Node], lit: Node | None = None, gains: bool = True
 ) -> Markup:
     """The tree with only the splits `made`. Each node is already where it will be later."""
-    boxes = lay_out(tree.root, max((node.depth + 1 for node in walked(tree)), default=0))
+    levels = max((node.depth + 1 for node in walked(tree)), default=0)
+    boxes = lay_out(tree.root, levels, blanks=tree.example.features_with_blanks)
     is_made = {node.id for node in made}
     seen = {tree.root.id, *(child.id for node in made for child in node.children)}
     shown = []
@@ -76,18 +77,16 @@ def growing(
             unknown = Box(as_leaf, ["?"], [size], folded=True, width=wide, x=box.x)
             shown.append(replace(unknown, y=box.y + (unknown.height - box.height) / 2))
     marked = [lit.id] if lit else []
-    return tree_svg(
-        shown, action=None, blanks=tree.example.features_with_blanks, lit=marked, size=extent(boxes)
-    )
+    return tree_svg(shown, action=None, lit=marked, size=extent(boxes))
 
 
 def whole(tree: Tree, room: int = 900) -> Markup:
     """The tree, with as many of its lower levels folded as make it fit `room` pixels."""
     for levels in (3, 2, 1):
-        boxes = lay_out(tree.root, levels)
+        boxes = lay_out(tree.root, levels, blanks=tree.example.features_with_blanks)
         if extent(boxes)[0] <= room:
             break
-    return tree_svg(boxes, action=None, blanks=tree.example.features_with_blanks)
+    return tree_svg(boxes, action=None)
 
 
 def groups(tree: Tree, lines: Callable[[Node], Sequence[Content]], signs: bool = False) -> Markup:
