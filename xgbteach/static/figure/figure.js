@@ -83,7 +83,7 @@ function operate(root, plan, kernel) {
     const slider = field.querySelector("input");
     if (slider) {
       const words = String(figure.state[name]).replace("-", "−");
-      slider.value = stop;
+      if (slider.valueAsNumber !== stop) slider.value = stop; // setting it costs a layout
       if (slider.ariaValueText !== words) {
         slider.ariaValueText = words;
         field.lastElementChild.textContent = words;

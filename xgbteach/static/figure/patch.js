@@ -45,10 +45,8 @@ function update(now, next) {
   const inUse = kind === "INPUT" && now === document.activeElement;
   if (inUse) now.value += "";
   for (const name of now.getAttributeNames()) if (!next.hasAttribute(name)) now.removeAttribute(name);
-  for (const name of next.getAttributeNames()) {
-    const value = next.getAttribute(name);
-    if (now.getAttribute(name) !== value) now.setAttribute(name, value);
-  }
-  patch(now, next);
+  const changed = next.getAttributeNames().filter((name) => now.getAttribute(name) !== next.getAttribute(name));
+  for (const name of changed) now.setAttribute(name, next.getAttribute(name));
+  if (!changed.length || !now.isEqualNode(next)) patch(now, next);
   if (kind === "INPUT" && !inUse) now.value = now.defaultValue;
 }
