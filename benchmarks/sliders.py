@@ -2,6 +2,7 @@
 
 import shutil
 import time
+from functools import partial
 from statistics import median
 
 import numpy as np
@@ -85,6 +86,7 @@ ALL_DRAWN = """() => {
   return count(".xt-still") > 0 && count(".xt-live .xt-parts") === count(".xt-still");
 }"""
 USUAL = {name: own for name, own in SETTINGS.items() if "notebook" not in name}  # as installed
+HELD = 60  # milliseconds that a key stays down, as under a finger. Playwright is then idle too.
 UP, DOWN = ["ArrowRight"], ["ArrowLeft"]
 FIGURES = {  # code: the slider, and its moves to states that it has not shown
     "xt.be_the_tree()": ("cut", UP * 7),
@@ -131,8 +133,8 @@ class Notebook:
         control = cell.get_by_label(name, exact=True).and_(cell.locator("input")).or_(theirs)
         control.focus()
         self.page.wait_for_timeout(700)
-        pauses = np.random.default_rng().uniform(0.8 * pause, 1.2 * pause, len(keys))
-        press = self.page.keyboard.press
+        pauses = np.random.default_rng().uniform(0.8 * pause, 1.2 * pause, len(keys)) - HELD
+        press = partial(self.page.keyboard.press, delay=HELD)
         return [self.timed(control, lambda k=k: press(k), p) for k, p in zip(keys, pauses)]
 
     def drag(self, number, moves=180):

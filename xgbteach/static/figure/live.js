@@ -21,6 +21,7 @@ function render({ model, el }) {
   let asking = false;
   let link = null; // the one that was last under the pointer, or had the focus
   let pause;
+  const queued = []; // a drag's answers, which wait for their frames
 
   const figure = operate(root, plan, (changes) => {
     unsent = { ...unsent, ...changes };
@@ -67,7 +68,20 @@ function render({ model, el }) {
 
   // Once it has answered every request, the kernel's state is the true one.
   function follow() {
-    if (!unanswered && !unsent) figure.show(model.get("state"));
+    if (!unanswered && !unsent && !queued.length) figure.show(model.get("state"));
+  }
+
+  // In a drag, answers often come in pairs. Each gets a frame, so that the point moves evenly.
+  function queue(i, markup) {
+    prepare(markup);
+    if (queued.push({ [i]: markup }) === 1) requestAnimationFrame(showQueued);
+    if (queued.length > IN_FLIGHT) queued.shift();
+  }
+
+  function showQueued() {
+    figure.show(figure.state, queued.shift());
+    if (queued.length) requestAnimationFrame(showQueued);
+    follow();
   }
 
   function askAheadSoon() {
@@ -135,7 +149,8 @@ function render({ model, el }) {
     listeners[`change:part${i}`] = () => {
       const [values, markup] = model.get(`part${i}`);
       figure.learn(i, values, markup);
-      figure.show(figure.state, { [i]: markup });
+      if (root.matches(".xt-dragging")) queue(i, markup);
+      else figure.show(figure.state, { [i]: markup });
     };
   });
   for (const [event, listener] of Object.entries(listeners)) model.on(event, listener);
