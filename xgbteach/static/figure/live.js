@@ -37,7 +37,7 @@ function render({ model, el }) {
     model.send({ state: unsent });
     unsent = null;
     unanswered++;
-    askAhead();
+    askAhead(onward); // the other controls' neighbours wait for a pause
   }
 
   // Where that link leads, and the links next to it, nearest first.
@@ -48,20 +48,23 @@ function render({ model, el }) {
     return near.map(({ dataset }) => ({ ...figure.state, ...JSON.parse(dataset.set) }));
   }
 
-  function neighbours() {
+  function onward() {
     const [moved, way] = figure.heading ?? [];
-    const onward = moved ? LOOK_AHEAD.map((stops) => [moved, way * stops]) : [];
-    const around = Object.keys(plan.moves).flatMap((name) => [[name, 1], [name, -1]]);
-    const states = [...linkedStates(), ...[...onward, ...around].map((step) => figure.after(...step))];
-    const lacking = states.filter((state) => state && !figure.holds(state));
-    return [...new Map(lacking.map((state) => [JSON.stringify(state), state])).values()];
+    const further = moved ? LOOK_AHEAD.map((stops) => figure.after(moved, way * stops)) : [];
+    return [...linkedStates(), ...further];
+  }
+
+  function neighbours() {
+    const around = Object.keys(plan.moves).flatMap((name) => [figure.after(name, 1), figure.after(name, -1)]);
+    return [...onward(), ...around];
   }
 
   // Never while a real request is still to be sent, a drag is under way, or an earlier batch is being drawn.
-  function askAhead() {
+  function askAhead(likely = neighbours) {
     if (!inUse || asking || unsent) return;
     if (root.matches(".xt-asleep, .xt-dragging")) return;
-    const ahead = neighbours();
+    const lacking = likely().filter((state) => state && !figure.holds(state));
+    const ahead = [...new Map(lacking.map((state) => [JSON.stringify(state), state])).values()];
     asking = ahead.length > 0;
     if (asking) model.send({ ahead });
   }
