@@ -29,7 +29,7 @@ class RowOptions:
 
 def split_params(forest: Forest, params: dict[str, Any]) -> tuple[RowOptions, dict[str, Any]]:
     """The `params` that describe rows, and the rest, which are training parameters."""
-    rest = {"missing": forest.missing} | params
+    rest: dict[str, Any] = {"missing": forest.missing} | params
     given = {name: rest.pop(name) for name in vars(RowOptions()) if name in rest}
     return RowOptions(**given), rest
 
